@@ -69,7 +69,7 @@ class OrderList extends LitElement {
 
 class NewOrder extends LitElement {
   static properties = { order: { state: true }, result: { state: true } };
-  static styles = css`form { display: grid; gap: 12px; max-width: 480px; }`;
+  static styles = css`form { display: grid; gap: 12px; max-width: 480px; } sl-checkbox { justify-self: start; }`;
 
   constructor() {
     super();

@@ -80,6 +80,12 @@ func (s *Session) HasSite(ctx context.Context, url string) bool {
 	return err == nil && s.has(ctx, Request{Kind: KindSite, Site: site})
 }
 
+// HasFile reports, without asking, whether a file may be opened.
+func (s *Session) HasFile(ctx context.Context, path string) bool {
+	resolved, err := localfile.Resolve(path)
+	return err == nil && s.has(ctx, Request{Kind: KindFile, Path: resolved})
+}
+
 // RequireSite returns nil once the site of a URL is granted, asking the person if need be.
 func (s *Session) RequireSite(ctx context.Context, url string) error {
 	site, err := parseSite(url)

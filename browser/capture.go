@@ -1,0 +1,289 @@
+package browser
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	_ "image/jpeg" // for the size of a capture
+	_ "image/png"
+	"math"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/reins/reins/internal/budget"
+	"github.com/reins/reins/internal/fault"
+)
+
+// maxSide keeps an image under the 2,000 pixels that model APIs accept.
+const maxSide = 1998
+
+// Format is the file type of a capture.
+type Format string
+
+// The formats.
+const (
+	FormatPNG  Format = "png" // the default
+	FormatJPEG Format = "jpeg"
+	FormatPDF  Format = "pdf" // the whole page as printed, saved to a file
+)
+
+// CaptureOptions choose what to capture. The zero value is the viewport as PNG.
+type CaptureOptions struct {
+	Target          // one element
+	FullPage bool   `json:"fullPage,omitempty"`
+	Marks    bool   `json:"marks,omitempty"` // outline the controls in view, each labelled with its ref
+	Format   Format `json:"format,omitempty"`
+}
+
+// Capture is an image of under 2,000 pixels a side, or the path of a PDF. The x and y of later steps are
+// pixels of the tab's last image.
+type Capture struct {
+	Snapshot        // with Marks, the controls in view; otherwise only the tab and its events
+	MIME     string `json:"mime"`
+	Data     []byte `json:"data,omitempty"`
+	Width    int    `json:"width,omitempty"`
+	Height   int    `json:"height,omitempty"`
+	Path     string `json:"path,omitempty"`
+}
+
+// String is the text that goes with the image.
+func (c *Capture) String() string { return c.header().With(c.Text) }
+
+func (c *Capture) header() *budget.Header {
+	h := c.Snapshot.header()
+	if c.Path != "" {
+		h.Add("file", budget.Quote(c.Path))
+	} else {
+		h.Add("image", fmt.Sprint(c.Width, "x", c.Height))
+	}
+	return h
+}
+
+func (o CaptureOptions) validate() error {
+	switch {
+	case o.isPoint():
+		return invalid("x and y cannot be captured; give ref, element or selector")
+	case o.Format == FormatPDF && (o.Marks || !o.isZero()):
+		return invalid("format: a PDF is of the whole page; leave out the target and marks")
+	case o.FullPage && (o.Marks || !o.isZero()):
+		return invalid("fullPage goes with neither a target nor marks; choose one")
+	case !o.isZero():
+		if err := o.Target.validate(); err != nil {
+			return err
+		}
+	}
+	return oneOf("format", o.Format, FormatPNG, FormatJPEG, FormatPDF)
+}
+
+// Capture takes a picture of the viewport, an element or the whole page, or prints the page to a PDF.
+func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (_ *Capture, err error) {
+	defer coded(&err)
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	ctx = t.browser.call(ctx)
+	if err := t.enter(ctx); err != nil {
+		return nil, err
+	}
+	defer t.turn.give()
+	c := &Capture{Snapshot: Snapshot{limit: budget.Default}}
+	err = t.permitted(ctx, 0, func(ctx context.Context) error {
+		w, err := t.capturable(ctx)
+		if err != nil {
+			return err
+		}
+		if options.Format == FormatPDF {
+			c.MIME = "application/pdf"
+			c.Path, err = t.printPDF(ctx)
+			return err
+		}
+		return t.screenshot(ctx, w, options, c)
+	})
+	if err != nil {
+		return nil, t.browser.secrets.hideIn(err)
+	}
+	t.report(ctx, &c.Snapshot)
+	return c, nil
+}
+
+// capturable returns the page's world unless a frame shows a file that is not granted.
+func (t *Tab) capturable(ctx context.Context) (*world, error) {
+	w, err := t.usable(ctx, t.main)
+	if err != nil || !strings.HasPrefix(t.location(), "file:") {
+		return w, err
+	}
+	t.lock()
+	defer t.unlock()
+	for _, f := range t.frames {
+		if strings.HasPrefix(f.url, "file:") && !t.browser.granted(ctx, f.url) {
+			return nil, errFileFrame
+		}
+	}
+	return w, nil
+}
+
+// rect is an area in CSS pixels.
+type rect struct {
+	point
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// view is the viewport's place in the document.
+type view struct {
+	rect
+	Ratio, PageWidth, PageHeight float64
+}
+
+// picture is where the last capture lies in its document.
+type picture struct {
+	world         *world
+	navigations   int
+	view          view
+	area          rect
+	width, height int
+	beyond        bool // it shows more than the viewport
+}
+
+func (t *Tab) screenshot(ctx context.Context, w *world, options CaptureOptions, c *Capture) error {
+	p, err := t.frameShot(ctx, w, options)
+	if err != nil {
+		return err
+	}
+	format := cmp.Or(options.Format, FormatPNG)
+	request := proto.PageCaptureScreenshot{Format: proto.PageCaptureScreenshotFormat(format), OptimizeForSpeed: true, CaptureBeyondViewport: p.beyond}
+	scale := min(1, maxSide/(max(p.area.Width, p.area.Height)*p.view.Ratio))
+	if scale < 1 || p.area != p.view.rect {
+		request.Clip = &proto.PageViewport{X: p.area.X, Y: p.area.Y, Width: p.area.Width, Height: p.area.Height, Scale: scale}
+	}
+	if scale*p.view.Ratio < 0.5 {
+		t.note(fmt.Sprintf("the image is scaled to %.0f%%; scroll and capture the viewport for detail", scale*p.view.Ratio*100))
+	}
+	var marked *reading
+	if options.Marks {
+		var unmark func()
+		marked, unmark, err = t.drawMarks(ctx)
+		defer unmark()
+		if err != nil {
+			return err
+		}
+	}
+	var shot proto.PageCaptureScreenshotResult
+	if err := w.wait(ctx, w.send(request), &shot); err != nil {
+		return err
+	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(shot.Data))
+	if err != nil {
+		return fault.New(fault.Unavailable, "the browser gave no image; the window may be minimised")
+	}
+	// A navigation meanwhile may have brought a page that is not granted.
+	if now, err := t.usable(ctx, t.main); err != nil || now != w {
+		return cmp.Or(err, error(errMovedAway))
+	}
+	p.width, p.height = size.Width, size.Height
+	t.picture = p
+	c.MIME, c.Data, c.Width, c.Height = "image/"+string(format), shot.Data, size.Width, size.Height
+	if marked != nil {
+		t.show(ctx, &c.Snapshot, marked, c.header)
+	}
+	return nil
+}
+
+// frameShot finds the area to capture, and brings an element into view.
+func (t *Tab) frameShot(ctx context.Context, w *world, options CaptureOptions) (*picture, error) {
+	var box rect
+	if !options.isZero() {
+		n, err := t.find(ctx, options.Target)
+		if err == nil {
+			err = n.call(ctx, "box", n.ref, &box)
+		}
+		if err == nil {
+			err = t.eachOuter(ctx, n.frame, func(outer *world, iframe int) error {
+				return outer.call(ctx, "boxThrough", args{"key": iframe, "x": box.X, "y": box.Y, "width": box.Width, "height": box.Height}, &box)
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	p := &picture{world: w, navigations: t.navigationCount()}
+	if err := w.call(ctx, "view", nil, &p.view); err != nil {
+		return nil, err
+	}
+	switch v := p.view; {
+	case options.FullPage:
+		p.area = rect{Width: v.PageWidth, Height: v.PageHeight}
+		p.beyond = v.PageWidth > v.Width || v.PageHeight > v.Height
+	case options.isZero():
+		p.area = v.rect
+	default:
+		p.area = rect{point{math.Floor(box.X + v.X), math.Floor(box.Y + v.Y)}, max(1, math.Ceil(box.Width)), max(1, math.Ceil(box.Height))}
+		p.beyond = box.X < 0 || box.Y < 0 || box.X+box.Width > v.Width || box.Y+box.Height > v.Height
+	}
+	return p, nil
+}
+
+// drawMarks labels the controls in view, in every frame, and returns their snapshot.
+func (t *Tab) drawMarks(ctx context.Context) (marked *reading, unmark func(), err error) {
+	var worlds []*world
+	unmark = func() {
+		for _, w := range worlds {
+			w.start("unmark", nil)
+		}
+	}
+	if marked, err = t.look(ctx, ReadOptions{Scope: ScopeViewport, Mode: ModeInteractive}, wholePage); err != nil {
+		return nil, unmark, err
+	}
+	worlds = marked.worlds
+	for _, w := range worlds {
+		if err := w.call(ctx, "mark", nil, nil); err != nil && !errors.Is(err, errReplaced) {
+			return nil, unmark, err
+		}
+	}
+	return marked, unmark, nil
+}
+
+// aimAtPixel maps a pixel of the last capture to the page, if the page still lies as it did then.
+func (r *run) aimAtPixel(ctx context.Context, target Target) (spot, error) {
+	t := r.tab
+	p := t.picture
+	if p == nil {
+		return spot{}, fault.New(fault.ReadRequired, "x and y are pixels of a capture; call browser_capture first")
+	}
+	if *target.X >= float64(p.width) || *target.Y >= float64(p.height) {
+		return spot{}, invalid("x and y lie outside the last capture, which is %dx%d", p.width, p.height)
+	}
+	w, err := t.usable(ctx, t.main)
+	var now view
+	if err == nil {
+		r.watch(w)
+		r.interceptChoosers(w.session)
+		w.start("watch", nil)
+		err = w.call(ctx, "view", nil, &now)
+	}
+	if err != nil {
+		return spot{}, err
+	}
+	change := ""
+	switch then := p.view; {
+	case w != p.world || t.navigationCount() != p.navigations:
+		change = "navigated"
+	case now.Width != then.Width || now.Height != then.Height || now.Ratio != then.Ratio:
+		change = "been resized or zoomed"
+	case now.point != then.point && !p.beyond:
+		change = "scrolled"
+	}
+	if change != "" {
+		return spot{}, fault.New(fault.StaleSnapshot, "the page has %s since the last capture, so x and y no longer hold; call browser_capture", change)
+	}
+	inDocument := point{p.area.X + *target.X*p.area.Width/float64(p.width), p.area.Y + *target.Y*p.area.Height/float64(p.height)}
+	at := point{inDocument.X - now.X, inDocument.Y - now.Y}
+	if p.beyond {
+		err = w.call(ctx, "showPoint", inDocument, &at)
+	}
+	return spot{node: node{world: w}, point: at, page: at}, err
+}

@@ -1,0 +1,43 @@
+// The entry point. Go joins this directory's files into one function, which runs in an isolated world:
+// it shares the page's DOM, but none of its scripts' objects.
+
+/** A failure that Go reports under a code of the wire contract. */
+class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @type {Record<string, (argument: any) => unknown>} */
+const methods = {
+  walk, select, requireFrame, node, drift, state, checkedNow, extract, changed,
+  suspects, adopt, watch, settle, redrawn, unwatch,
+  aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, prepareUpload, fileProbe, fileFacts,
+  view, showPoint, box, boxThrough, mark, unmark,
+};
+
+const api = {
+  /**
+   * Calls a method for its value. Go owns the ref counter, so that it outlives the document.
+   * @param {string} method @param {unknown} argument @param {number} next @param {string} prefix
+   */
+  async value(method, argument, next, prefix) {
+    refs.next = Math.max(refs.next, next);
+    refs.prefix = prefix;
+    let reply;
+    try {
+      reply = { value: await methods[method](argument) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      reply = { error: { code: error.code, message: error.message.toWellFormed() } };
+    }
+    return { ...reply, next: refs.next, secrets: newSecrets.splice(0) };
+  },
+
+  /** Calls a method that takes or returns nodes. @param {string} method @param {unknown[]} args */
+  object(method, ...args) {
+    return methods[method](args);
+  },
+};

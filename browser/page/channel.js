@@ -1,0 +1,47 @@
+// Asks the probe in the page's own world what an isolated world cannot see. Events cross between
+// worlds at once, so this costs no round trip. CHANNEL is the probe's random event name.
+
+/** The probe's event name within each closed shadow root. @type {WeakMap<Node, string>} */
+const closedChannels = new WeakMap();
+let hasClosedRoots = false;
+let answer = '';
+
+/** @param {Event} event */
+function takeAnswer(event) {
+  answer = String(/** @type {CustomEvent} */ (event).detail);
+}
+
+/** Reports whether the probe is there: document.open() removes its listeners, and ours. */
+function connectProbe() {
+  addEventListener(`${CHANNEL}!`, takeAnswer);
+  return ask(window, 'ping') !== '';
+}
+
+/** @param {Window | Element} target @param {string} question */
+function ask(target, question) {
+  let channel;
+  if (hasClosedRoots && target instanceof Element) {
+    for (let root = target.getRootNode(); root instanceof ShadowRoot && !channel; root = root.host.getRootNode()) channel = closedChannels.get(root);
+  }
+  answer = '';
+  target.dispatchEvent(new CustomEvent(channel ?? CHANNEL, { detail: question, composed: true }));
+  return answer;
+}
+
+/**
+ * Adds the elements from el down that listen for the pointer. The probe looks at a limited number.
+ * @param {Element} el @param {Set<Element>} listening
+ * @returns {boolean} whether that covered el's whole subtree
+ */
+function findListeners(el, listening) {
+  const reply = ask(el, 'listeners');
+  if (reply.length > 1) {
+    const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT);
+    let at = 0;
+    for (const offset of reply.slice(1).split(',')) {
+      while (at < Number(offset) && walker.nextNode()) at++;
+      listening.add(/** @type {Element} */ (walker.currentNode));
+    }
+  }
+  return reply[0] !== '+';
+}

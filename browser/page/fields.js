@@ -1,0 +1,237 @@
+// Getting a field ready for the browser's own input, and reading the result back.
+
+const FORMATS = new Map(Object.entries({
+  date: '2030-12-31', time: '23:45', month: '2030-12', week: '2030-W52', 'datetime-local': '2030-12-31T23:45', color: '#rrggbb',
+}));
+
+/**
+ * What Go should send next: text, the editor's select-all and then text, some keys, or a click on a custom list.
+ * @typedef {{how: string, keys?: string[]} & Point} Plan
+ */
+
+/** The field being set, and how to tell and force the wanted state. @type {{el: Element, wanted: string, has?: () => boolean, set?: () => void} | null} */
+let filling = null;
+
+/** @param {Element} el */
+function takeFocus(el) {
+  const target = climb(el, (up) => !up.parentElement?.isContentEditable) ?? el;
+  if (focusedElement() !== target) /** @type {HTMLElement} */ (target).focus?.({ preventScroll: true });
+  const holder = focusedElement();
+  if (!document.hasFocus() && window !== top) window.focus();
+  if (!encloses(target, holder)) {
+    throw new Refusal('covered', `${describe(el)} does not take the focus${holder && holder !== document.body ? `, which ${describe(holder)} holds` : ''}; click it instead`);
+  }
+  return target;
+}
+
+/**
+ * A field is often drawn through something else: a placeholder laid over it, or a styled box around it.
+ * @param {Element} el
+ */
+async function pointOnField(el) {
+  requireEnabled(el);
+  try {
+    return await pointOn(el);
+  } catch (error) {
+    const near = el.parentElement;
+    const box = near?.getBoundingClientRect();
+    if (!near || !box || !el.checkVisibility({ visibilityProperty: true }) || box.height > 3 * Math.max(el.clientHeight, 24) || !reach(near).point) throw error;
+    const { x, y } = middle(intersect(box, viewport()));
+    const cover = elementAt(x, y);
+    if (!encloses(near, cover) || climb(cover, (up) => up === near || getComputedStyle(up).position === 'fixed') !== near) throw error;
+    return { x, y };
+  }
+}
+
+/** The field being typed into, and whether the browser has put anything in it. @type {{el: Element, heard: boolean, before: string} | null} */
+let typed = null;
+
+/** Focuses an element for keys. Typing goes on at the end of a field. @param {{ref: number, value: string, typing: boolean}} request @returns {Promise<Plan>} */
+async function focus({ ref, value, typing }) {
+  const given = elementOf(ref);
+  const el = (typing && fieldOf(given)) || given;
+  const whole = el === document.body || el === document.documentElement;
+  const point = whole ? middle(viewport()) : await pointOnField(el);
+  const had = encloses(el, focusedElement());
+  const target = whole && !isEditor(el) ? el : takeFocus(el);
+  // Selection.modify also moves the caret of an email or number field, which has no selection API.
+  if (!had && takesText(el)) getSelection()?.modify('move', 'forward', 'documentboundary');
+  expectText(typing ? el : null, value);
+  arm(target, KEY_EVENTS);
+  return { how: 'keys', ...point };
+}
+
+/** Readies whatever has the focus for keys. @param {{value: string, typing: boolean}} request @returns {number} the ref of the iframe that has it, or 0 */
+function focused({ value, typing }) {
+  const el = focusedElement();
+  watch(el);
+  if (el && isFrame(el)) return entryOf(el).number;
+  expectText(typing ? el : null, value);
+  return 0;
+}
+
+/** @param {Element} el */
+function takesText(el) {
+  return fieldOf(el) === el && !(el instanceof HTMLSelectElement) && !PICKER_TYPES.has(/** @type {HTMLInputElement} */ (el).type);
+}
+
+/** @param {Element | null} el @param {string} text */
+function expectText(el, text) {
+  typed = null;
+  if (!el || !takesText(el) || !text.trim()) return;
+  if (isReadOnly(el)) throw new Refusal('disabled', `${describe(el)} is read-only`);
+  if (isSecret(el)) keepSecret(text);
+  const record = (typed = { el, heard: false, before: valueOf(el) });
+  el.addEventListener('input', () => (record.heard = true), { once: true });
+}
+
+/** Refuses if a field took none of what was typed. A page may take keys itself and move the focus on. */
+async function requireTyped() {
+  await drained();
+  if (typed && !typed.heard && valueOf(typed.el) === typed.before && focusedElement() === typed.el && !watching.changed) {
+    throw new Refusal('no_effect', `${describe(typed.el)} took none of the keys; it may be full, or accept only certain characters`);
+  }
+}
+
+/** @param {{ref: number, value: string}} request @returns {Promise<Plan>} */
+async function prepareFill({ ref, value }) {
+  const given = elementOf(ref);
+  const el = fieldOf(given);
+  if (!el) {
+    const instead = checkableOf(given) ? 'check' : given.matches('input[type=file]') ? 'upload' : 'click, type or select';
+    throw new Refusal('invalid_argument', `${describe(given)} is not a text field; use ${instead}`);
+  }
+  if (el instanceof HTMLSelectElement) return prepareSelect({ ref, value });
+  requireEnabled(el);
+  if (isReadOnly(el)) throw new Refusal('disabled', `${describe(el)} is read-only; it may open a picker when clicked`);
+  if (isSecret(el)) keepSecret(value);
+  if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) return preparePicker(el, value);
+  const text = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el : null;
+  const wanted = value.replace(/\r\n?/g, '\n');
+  if (text) requireFits(text, wanted);
+  const point = await pointOnField(el);
+  const target = takeFocus(el);
+  if (text) text.select();
+  else getSelection()?.selectAllChildren(el);
+  filling = { el, wanted };
+  arm(target, KEY_EVENTS);
+  return { how: text || target !== el ? 'text' : 'editor', ...point };
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} el @param {string} value */
+function requireFits(el, value) {
+  let problem = '';
+  if (el instanceof HTMLInputElement && value.includes('\n')) problem = 'holds one line; remove the line break, and use press for Enter';
+  else if (el.type === 'number' && value && !/^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(value)) problem = 'takes a number such as 1234.5';
+  else if (el.type !== 'number' && el.maxLength >= 0 && value.length > el.maxLength) problem = `takes at most ${el.maxLength} characters`;
+  if (problem) throw new Refusal('invalid_argument', `value: ${describe(el)} ${problem}`);
+}
+
+/** @param {HTMLInputElement} el @param {string} value */
+async function preparePicker(el, value) {
+  const trial = document.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step']) if (el.hasAttribute(name)) trial.setAttribute(name, el.getAttribute(name) ?? '');
+  trial.value = value = value.trim();
+  const wanted = trial.value;
+  if (el.type === 'range' ? value === '' || Number(wanted) !== Number(value) : el.type === 'color' ? wanted !== value.toLowerCase() : value && !wanted) {
+    const format = FORMATS.get(el.type) ?? `${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}`;
+    throw new Refusal('invalid_argument', `value: ${describe(el)} does not take ${brief(value)}; give ${el.type === 'range' ? '' : 'a value like '}${format}`);
+  }
+  const keys = el.type === 'color' || !wanted ? [] : el.type === 'range' && Number(wanted) > Number(el.min) ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown'];
+  return nudge(el, wanted, keys, () => el.value === wanted, () => (el.value = wanted));
+}
+
+/** @param {{ref: number, value: string}} request @returns {Promise<Plan>} */
+async function prepareSelect({ ref, value }) {
+  const given = elementOf(ref);
+  const el = fieldOf(given);
+  if (!(el instanceof HTMLSelectElement)) {
+    const custom = delegate(given, (inner) => /combobox|listbox/.test(roleOf(inner, inner.localName)) || inner.hasAttribute('aria-haspopup'));
+    if (!custom) throw new Refusal('invalid_argument', `${describe(given)} is not a list of options; use click or fill`);
+    const open = custom.getAttribute('aria-expanded') === 'true' || custom.getAttribute('role') === 'listbox';
+    return { how: open ? 'open list' : 'closed list', x: 0, y: 0 };
+  }
+  requireEnabled(el);
+  const options = [...el.options];
+  const named = (/** @type {string} */ text) => {
+    const byLabel = options.filter((option) => squeeze(option.label) === squeeze(text));
+    return byLabel.length ? byLabel : options.filter((option) => option.value === text);
+  };
+  const parts = el.multiple && !named(value).length ? value.split(value.includes('\n') ? '\n' : ',').map((part) => part.trim()).filter(Boolean) : [value];
+  const chosen = parts.map((part) => {
+    const [option, ...others] = named(part);
+    if (!option) {
+      const some = options.slice(0, 8).map((other) => brief(squeeze(other.label), 30)).join(', ');
+      throw new Refusal('not_found', `${describe(el)} has no option ${brief(part)}; it has ${some}${options.length > 8 ? ' and more' : ''}`);
+    }
+    if (others.some((other) => other.value !== option.value)) {
+      throw new Refusal('ambiguous', `several options are labelled ${brief(part)}; give a value: ${[option, ...others].slice(0, 5).map((other) => brief(other.value, 30)).join(', ')}`);
+    }
+    if (option.matches(':disabled')) throw new Refusal('disabled', `the option ${brief(part)} is disabled; choose another`);
+    return option;
+  });
+  // On macOS an arrow key opens the list.
+  const arrows = !el.multiple && !navigator.userAgent.includes('Mac OS');
+  const first = !options.slice(0, chosen[0]?.index).some((option) => !option.matches(':disabled,[hidden]'));
+  const keys = !arrows ? [] : first ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown'];
+  const labels = chosen.map((option) => squeeze(option.label)).join(', ');
+  return nudge(el, labels, keys, () => valueOf(el) === options.filter((option) => chosen.includes(option)).map((option) => squeeze(option.label)).join(', ') &&
+    (el.multiple || el.value === chosen[0].value), () => options.forEach((option) => (option.selected = chosen.includes(option))));
+}
+
+/**
+ * A picker takes no text. Its value is set quietly, and then one arrow key steps away and another back,
+ * so that the browser itself announces it. The page hears only of the wanted value.
+ * @param {Element} el @param {string} wanted @param {string[]} keys
+ * @param {() => boolean} has @param {() => void} set
+ * @returns {Promise<Plan>}
+ */
+async function nudge(el, wanted, keys, has, set) {
+  const point = await pointOnField(el);
+  takeFocus(el);
+  const needed = !has();
+  filling = { el, wanted, has, set: needed ? set : undefined };
+  if (needed && keys.length) set();
+  listen(el, [...KEY_EVENTS, 'input', 'change'], (event, armed) => {
+    if (KEY_EVENTS.includes(event.type) || !has()) event.stopImmediatePropagation();
+    else armed.arrived.set(event.type, event);
+    if (focusedElement() !== el) event.preventDefault();
+  });
+  return { how: 'keys', keys: needed ? keys : [], ...point };
+}
+
+/** Whether a field shows the wanted text with only an input mask's changes. @param {string} got @param {string} wanted */
+function isReformatted(got, wanted) {
+  const number = (/** @type {string} */ text) => (/^\D?-?[\d,]*\.?\d+$/.test(text.trim()) ? Number(text.replace(/[^\d.-]/g, '')) : NaN);
+  if (!Number.isNaN(number(got)) && !Number.isNaN(number(wanted))) return number(got) === number(wanted) && /^\D?0\d/.test(got) === /^\D?0\d/.test(wanted);
+  const rest = [...wanted.toLowerCase().replace(/[\s()/-]/g, '')];
+  let i = 0;
+  for (const character of got.toLowerCase()) {
+    if (character === rest[i]) i++;
+    else if (/[\p{L}\p{N}]/u.test(character)) return false;
+  }
+  return i === rest.length;
+}
+
+/** Refuses unless the field now holds what was asked for. @returns {Promise<string>} a note, if the page reformatted it */
+async function readBack() {
+  if (!filling || !guard) return '';
+  const { el, wanted, has, set } = filling;
+  if (guard.stray) verdict('keys');
+  disarm();
+  if (set && !guard.arrived.has('input')) {
+    set();
+    el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+    el.dispatchEvent(new Event('change', { bubbles: true }));
+  }
+  const plain = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+  const holds = has ?? (() => (plain ? valueOf(el) === wanted : squeeze(withoutGlyphs(valueOf(el))) === squeeze(wanted)));
+  // A framework may write its own state back a task or a frame later.
+  await drained();
+  if (!holds()) await painted();
+  if (holds()) return '';
+  const got = valueOf(el);
+  const shown = isSecret(el) ? 'something else' : brief(got);
+  if (!has && !isSecret(el) && isReformatted(got, wanted)) return `the page reformatted the value to ${shown}`;
+  throw new Refusal('no_effect', `${describe(el)} holds ${shown} after the input; the page changed or refused the value`);
+}

@@ -1,0 +1,161 @@
+// Waiting for what an input started within this frame. Go waits for requests and navigations.
+
+// Timers that an input sets are awaited up to the first delay; up to the second while the page shows no
+// result yet, as with a debounced search.
+const SHORT_TIMER = 150;
+const LONG_TIMER = 1100;
+const LONG_ANIMATION = 700;
+const INTERIM = /(…|\.\.\.)\s*$|\b(loading|saving|sending|please wait)\b|加载中/i;
+
+const watching = {
+  on: false,
+  /** Whether content has changed, and whether the last change looked like a progress message. */
+  changed: false,
+  interim: false,
+  /** The id of our last animation frame request. Ids are shared with the page, so a gap shows that it made one. */
+  frame: 0,
+  /** @type {Set<Animation>} */
+  animations: new Set(),
+  /** @type {Set<Document | ShadowRoot>} */
+  roots: new Set(),
+  observer: new MutationObserver((records) => {
+    const content = records.slice(-50).filter((record) => record.type !== 'attributes');
+    if (content.length) {
+      watching.changed = true;
+      watching.interim = content.some((record) => [...record.addedNodes, ...(record.type === 'characterData' ? [record.target] : [])]
+        .slice(0, 5).some((added) => INTERIM.test(added.textContent?.slice(0, 80) ?? '')));
+    }
+  }),
+};
+
+const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
+
+function frameId() {
+  const id = requestAnimationFrame(() => {});
+  cancelAnimationFrame(id);
+  return id;
+}
+
+/** Starts noting what input causes. @param {Element | null} [el] its target */
+function watch(el) {
+  if (!watching.on) {
+    connectProbe();
+    ask(window, 'watch');
+    Object.assign(watching, { on: true, frame: frameId() });
+  }
+  Object.assign(watching, { changed: false, interim: false });
+  observe(document);
+  for (let root = el?.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) observe(root);
+}
+
+/** @param {Document | ShadowRoot} root */
+function observe(root) {
+  if (watching.roots.has(root)) return;
+  watching.roots.add(root);
+  watching.observer.observe(root, EVERYTHING);
+  for (const animation of root.getAnimations()) watching.animations.add(animation);
+}
+
+function unwatch() {
+  disarm();
+  ask(window, 'unwatch');
+  watching.observer.disconnect();
+  watching.on = false;
+  watching.animations.clear();
+  watching.roots.clear();
+}
+
+/** @param {Promise<unknown>} promise @param {number} ms */
+async function within(promise, ms) {
+  let timer;
+  await Promise.race([promise, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
+  clearTimeout(timer);
+}
+
+/** Resolves once the page has run the tasks that it has queued. */
+function drained() {
+  return within(scheduler.postTask(() => {}, { priority: 'background' }), 100);
+}
+
+/** Resolves after the next frame. A hidden page may draw none. */
+async function painted() {
+  await within(new Promise(requestAnimationFrame), 100);
+  await drained();
+}
+
+/** Whether an animation will end soon, and moves or fades something. @param {Animation} animation */
+function isTransient(animation) {
+  const effect = animation.effect;
+  if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+  if (!(Number(effect.getComputedTiming().endTime) - Number(animation.currentTime) <= LONG_ANIMATION)) return false;
+  return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /^(opacity|visibility|transform|translate|scale|left|top|right|bottom|gridTemplateRows)$|[hH]eight|^width/.test(key)));
+}
+
+/** New animations that bring content in or take it away: not a ripple, nor a label that floats within its field. */
+function revealing() {
+  const roots = new Set(watching.roots);
+  for (let root = focusedElement()?.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) roots.add(root);
+  return [...roots].flatMap((root) => root.getAnimations()).filter((animation) => {
+    if (watching.animations.has(animation) || !isTransient(animation)) return false;
+    const target = /** @type {KeyframeEffect} */ (animation.effect).target;
+    return target && !target.closest('label,legend,button,a') && (target.textContent?.trim() || target.querySelector('slot,input,iframe'));
+  });
+}
+
+/** @param {Animation[]} animations @param {number} ms */
+function finished(animations, ms) {
+  return within(Promise.allSettled(animations.map((animation) => animation.finished)), ms);
+}
+
+/**
+ * Waits until the page has nothing more to do about the input.
+ * @param {{ms: number, frame: boolean}} options the bound; whether a frame must pass, as after scrolling
+ * @returns {Promise<string>} what the page is still busy with, or ''
+ */
+async function settle({ ms, frame }) {
+  const deadline = performance.now() + ms;
+  const left = () => deadline - performance.now();
+  if (document.readyState === 'loading') {
+    await within(new Promise((resolve) => addEventListener('DOMContentLoaded', resolve, { once: true })), ms);
+    if (document.readyState === 'loading') return 'the rest of its document';
+  }
+  // A page that animates without end asks for frames for ever.
+  for (let frames = 0; ;) {
+    await drained();
+    if (!watching.on && !frame) return '';
+    const id = frameId();
+    const asked = watching.on && id > watching.frame + 1;
+    watching.frame = id;
+    if ((frame || asked) && frames++ < 3) {
+      frame = false;
+      watching.frame++;
+      await painted();
+      continue;
+    }
+    const timers = ask(window, 'timers').split(',').filter(Boolean).map(Number);
+    const pending = !watching.changed || watching.interim;
+    const awaited = timers.some((delay) => delay <= (pending ? LONG_TIMER : SHORT_TIMER));
+    const animations = awaited ? [] : revealing();
+    if (!awaited && !animations.length) return watching.interim && timers.length ? 'a timer' : '';
+    if (left() <= 0) return awaited ? 'a timer' : 'an animation';
+    if (awaited) await within(new Promise((resolve) => addEventListener(`${CHANNEL}?`, resolve, { once: true })), Math.min(left(), LONG_TIMER));
+    else await finished(animations, left());
+    for (const animation of animations) watching.animations.add(animation);
+    frame = animations.length > 0;
+    frames = Math.min(frames, 2);
+  }
+}
+
+/** Resolves when the document changes, or after a time, since styles and frames can change unseen. @param {number} ms */
+async function changed(ms) {
+  /** @type {MutationObserver | undefined} */
+  let observer;
+  await within(new Promise((resolve) => (observer = new MutationObserver(resolve)).observe(document, EVERYTHING)), ms);
+  observer?.disconnect();
+  await drained();
+}
+
+/** Resolves once a change has reached the screen, where other processes learn of it. */
+function redrawn() {
+  return painted().then(painted);
+}

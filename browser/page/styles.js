@@ -1,0 +1,97 @@
+// An index of the style sheets. Some style questions cost too much to put to every element; the rules
+// say which few elements they can concern. A sheet that cannot be read concerns them all.
+
+/** @typedef {{generating: string[], positioned: string[], masksText: boolean}} SheetFacts */
+
+/** @type {WeakMap<CSSStyleSheet, {rules: number, first: CSSRule, facts: SheetFacts}>} */
+const sheetFacts = new WeakMap();
+
+class Styles {
+  /** @param {SheetFacts[]} sheets */
+  constructor(sheets) {
+    this.sheets = sheets;
+    /** Whether a rule may make text transparent, tiny or indented out of sight. */
+    this.masksText = sheets.some((facts) => facts.masksText);
+    this.generating = anyOf(sheets.flatMap((facts) => facts.generating));
+  }
+
+  /** Whether el may have text in ::before or ::after. @param {Element} el */
+  generates(el) {
+    return this.generating === '*' || (this.generating !== '' && el.matches(this.generating));
+  }
+
+  /** A selector for all that may be drawn away from its parent, or '*'. */
+  positioned() {
+    return anyOf([...this.sheets.flatMap((facts) => facts.positioned), '[style*=position]', 'dialog', '[popover]']);
+  }
+}
+
+/** @param {string[]} selectors */
+function anyOf(selectors) {
+  if (selectors.includes('*')) return '*';
+  return selectors.length ? `:is(${selectors.join(',')})` : '';
+}
+
+/** @param {Document | ShadowRoot} root @param {Styles} [outer] the styles around a shadow root, which slotted nodes keep */
+function stylesOf(root, outer) {
+  const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].map(factsOf);
+  if (!outer) return new Styles(sheets);
+  const telling = sheets.filter((facts) => facts.masksText || facts.generating.length);
+  return telling.length ? new Styles([...outer.sheets, ...telling]) : outer;
+}
+
+/** @param {CSSStyleSheet} sheet @returns {SheetFacts} */
+function factsOf(sheet) {
+  let rules;
+  try {
+    rules = sheet.cssRules;
+  } catch {
+    return { generating: ['*'], positioned: ['*'], masksText: true };
+  }
+  const known = sheetFacts.get(sheet);
+  if (known?.rules === rules.length && known.first === rules[0]) return known.facts;
+  /** @type {SheetFacts} */
+  const facts = { generating: [], positioned: [], masksText: false };
+  if (indexRules(rules, facts, false)) sheetFacts.set(sheet, { rules: rules.length, first: rules[0], facts });
+  return facts;
+}
+
+/**
+ * @param {CSSRuleList} rules @param {SheetFacts} facts @param {boolean} relative whether selectors depend on an outer rule
+ * @returns {boolean} whether every imported sheet had loaded
+ */
+function indexRules(rules, facts, relative) {
+  let complete = true;
+  for (const rule of rules) {
+    if (rule instanceof CSSImportRule) {
+      const imported = rule.styleSheet && factsOf(rule.styleSheet);
+      facts.generating.push(...imported?.generating ?? []);
+      facts.positioned.push(...imported?.positioned ?? []);
+      facts.masksText ||= !!imported?.masksText;
+      complete &&= !!imported;
+    } else if ('style' in rule && !(rule instanceof CSSFontFaceRule)) {
+      const { style, selectorText } = /** @type {CSSStyleRule} */ (rule);
+      const selector = relative || !selectorText ? '*' : selectorText;
+      if (/"[^"\s\ue000-\uf8ff]|" +[^"]|attr\(|var\(/.test(style.content)) facts.generating.push(selector.replace(/::(before|after)/g, ':where(*)'));
+      if (/fixed|absolute|var/.test(style.position)) facts.positioned.push(selector);
+      facts.masksText ||= /transparent|[,/] 0\)/.test(style.color) || parseFloat(style.fontSize) === 0 || parseFloat(style.textIndent) < -99;
+    }
+    const inner = /** @type {CSSGroupingRule} */ (rule).cssRules;
+    if (inner?.length && !(rule instanceof CSSKeyframesRule)) indexRules(inner, facts, relative || rule instanceof CSSStyleRule || 'start' in rule);
+  }
+  return complete;
+}
+
+/** The text of a pseudo-element. @param {Element} el @param {string} pseudo @param {boolean} spoken prefer its alternative text */
+function generated(el, pseudo, spoken) {
+  const style = getComputedStyle(el, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible' || (!spoken && style.opacity === '0')) return '';
+  const sides = [''];
+  for (const [token, string] of content.matchAll(/[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)])*\)|"((?:[^"\\]|\\.)*)"|\//g)) {
+    if (token === '/') sides.push('');
+    else sides[sides.length - 1] += (string ?? '').replace(/\\([0-9a-f]{1,6} ?|.)/g, (_, escape) => (/^[0-9a-f]/.test(escape) ? ' ' : escape));
+  }
+  const text = withoutGlyphs(sides[spoken ? sides.length - 1 : 0]);
+  return style.display === 'inline' ? text : ` ${text} `;
+}

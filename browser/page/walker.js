@@ -1,0 +1,191 @@
+// The walk: one pass over what is rendered, deciding what is shown. nodes.js writes the lines.
+
+const MAX_DEPTH = 1000;
+
+// What an element inherits from those around it.
+const QUIET = 1; // its text is in a name already
+const FADED = 2; // opacity 0: only controls, which still work, are shown
+const CLIPPED = 4; // inside a box of no size
+const ESCAPABLE = 8; // and that box does not clip what is positioned absolutely
+const POINTER = 16; // the pointer cursor is inherited
+const SCANNED = 32; // the probe has looked at this subtree
+const IN_ROW = 64;
+const IN_SCROLLER = 128;
+const STYLED = 256; // a style attribute may mask text
+const IN_CONTROL = 512;
+const INVISIBLE = 1024; // visibility: hidden, which a child can undo
+const UNSEEN = FADED | CLIPPED | INVISIBLE;
+
+const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('head symbol clipPath mask pattern marker datalist col colgroup')]);
+
+class Walker {
+  /** @type {Set<Element>} */
+  listening = new Set();
+  /** Elements that are written already. @type {Set<Element>} */
+  done = new Set();
+  /** Elements that could hold a closed shadow root. @type {Element[]} */
+  hosts = [];
+  /** The area to keep to, when only what is in view is wanted. @type {DOMRect | null} */
+  view = null;
+  /** @type {Set<Element> | null} */
+  strays = null;
+  /** Rows still covered, by column, by cells above. @type {number[]} */
+  spans = [];
+  column = 0;
+  nesting = 0;
+  tooDeep = false;
+  /** Whether long lists of options are written whole. */
+  allOptions = false;
+  /** The element that the walk started from. @type {Element | null} */
+  start = null;
+  focused = focusedElement();
+  styles = stylesOf(document);
+  namer = new Namer(this.styles, this.listening);
+
+  /** @param {string} mode @param {number} budget */
+  constructor(mode, budget) {
+    this.plain = mode === 'text';
+    this.out = new Outline(budget, mode !== 'interactive');
+  }
+
+  /** @param {Element} el */
+  root(el) {
+    const scope = el.getRootNode();
+    if (scope instanceof ShadowRoot) this.namer.styles = this.styles = stylesOf(scope, this.styles);
+    this.start = el;
+    this.visit(el, STYLED * Number(!!el.closest('[style]')) | IN_SCROLLER * Number(el !== document.documentElement));
+    this.out.flush();
+    this.done.add(el);
+  }
+
+  /** @param {Element} el @param {number} flags */
+  visit(el, flags) {
+    const tag = el.localName;
+    if (SKIPPED_TAGS.has(tag) || (this.done.size && this.done.has(el))) return;
+    const style = getComputedStyle(el);
+    const display = style.display;
+    if (display === 'none' || display === '') return;
+    const inline = display === 'inline' || display === 'contents';
+    if (tag === 'br') return this.boundary(flags, false);
+    const view = this.view;
+    if (view && !inline && this.isOutOfView(el, view)) return;
+
+    flags = this.sight(el, style, inline, flags);
+    if (flags < 0) return;
+    if (!(flags & SCANNED) && !this.plain && findListeners(el, this.listening)) flags |= SCANNED;
+    let scrolls = false;
+    if (!inline && style.overflow !== 'visible' && el !== document.body && el !== document.documentElement) {
+      if (isCollapsed(el)) flags |= CLIPPED | (style.position === 'static' ? ESCAPABLE : 0);
+      scrolls = /auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 8;
+      flags |= IN_SCROLLER;
+      if (view) this.view = intersect(style.position === 'fixed' ? viewport() : view, el.getBoundingClientRect());
+    }
+
+    const breaks = !inline && !display.startsWith('inline') && display !== 'table-cell' && !display.startsWith('ruby');
+    if (!inline) this.boundary(flags, !breaks);
+    if (++this.nesting > MAX_DEPTH) this.tooDeep = true;
+    else writeElement(this, el, tag, style, flags, scrolls);
+    this.nesting--;
+    if (!inline) this.boundary(flags, !breaks);
+    this.view = view;
+  }
+
+  /**
+   * Updates the flags for how an element is drawn, or returns -1 if nothing in it can be seen.
+   * @param {Element} el @param {CSSStyleDeclaration} style @param {boolean} inline @param {number} flags
+   */
+  sight(el, style, inline, flags) {
+    flags = style.visibility === 'visible' ? flags & ~INVISIBLE : flags | INVISIBLE;
+    if (style.opacity === '0' && !isRevealing(el, style)) flags |= FADED;
+    if (el.hasAttribute('style')) flags |= STYLED;
+    // What is positioned is never inline.
+    if (inline) return flags;
+    const position = style.position;
+    if (position === 'absolute' || position === 'fixed') {
+      if (isOutOfReach(el, style, (flags & IN_SCROLLER) !== 0)) return -1;
+      if (position === 'fixed' || flags & ESCAPABLE) flags &= ~(CLIPPED | ESCAPABLE);
+    } else if (position !== 'static') {
+      flags &= ~ESCAPABLE;
+    }
+    return style.contentVisibility === 'hidden' ? -1 : flags;
+  }
+
+  /** @param {Element} el @param {DOMRect} view */
+  isOutOfView(el, view) {
+    if (this.strays?.has(el)) return false;
+    const box = el.getBoundingClientRect();
+    // Content can overflow its box, downwards and to the right.
+    const away = box.top >= view.bottom || box.left >= view.right ||
+      (box.bottom <= view.top && box.top + el.scrollHeight <= view.top) || (box.right <= view.left && box.left + el.scrollWidth <= view.left);
+    if (!away || !box.width || !box.height) return false;
+    if (this.strays) return true;
+    // With no index of what is positioned, look for it here.
+    return ![el, ...el.querySelectorAll('*')].some((inner) => {
+      if (!/fixed|absolute/.test(getComputedStyle(inner).position)) return false;
+      const shown = intersect(inner.getBoundingClientRect(), viewport());
+      return shown.width && shown.height;
+    });
+  }
+
+  /** The edge of a box: a new line, or a space within a line or a row. @param {number} flags @param {boolean} soft */
+  boundary(flags, soft) {
+    if (soft || flags & IN_ROW) this.out.space();
+    else this.out.flush();
+  }
+
+  /** Visits what an element renders. @param {Element} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} flags */
+  content(el, tag, style, flags) {
+    const out = this.out;
+    const styles = this.styles;
+    const hostable = HOST_TAGS.has(tag) || tag.includes('-');
+    const shadow = hostable ? shadowOf(el) : null;
+    if (shadow) this.namer.styles = this.styles = stylesOf(shadow, styles);
+    else if (hostable) this.hosts.push(el);
+    const assigned = tag === 'slot' ? /** @type {HTMLSlotElement} */ (el).assignedNodes?.() : null;
+    if (shadow || assigned?.length) flags &= ~SCANNED;
+
+    let reads = !(flags & (QUIET | UNSEEN)) && (out.keepsText || (flags & IN_ROW) !== 0);
+    const generates = reads && styles.generates(el);
+    if (generates) this.decoration(el, '::before');
+    let unchecked = flags & STYLED || this.styles.masksText;
+    const folded = tag === 'details' && !el.hasAttribute('open');
+    let i = 0;
+    /** @type {Node | null | undefined} */
+    let child = assigned?.length ? assigned[0] : (shadow ?? el).firstChild;
+    for (; child && !out.full; child = assigned?.length ? assigned[++i] : child.nextSibling) {
+      const type = child.nodeType;
+      if (type === 1) {
+        if (!folded || /** @type {Element} */ (child).localName === 'summary') this.visit(/** @type {Element} */ (child), flags);
+      } else if (type === 3 && reads && !folded) {
+        if (unchecked && isTextMasked(style)) reads = false;
+        else this.text(/** @type {Text} */ (child).data, el, style);
+        unchecked = false;
+      }
+    }
+    if (generates) this.decoration(el, '::after');
+    this.namer.styles = this.styles = styles;
+  }
+
+  /** @param {string} text @param {Element} el @param {CSSStyleDeclaration} style */
+  text(text, el, style) {
+    if (/[^\S ]| {2}|\p{Cc}/u.test(text)) {
+      if (!this.out.run && !/\S/.test(text)) return;
+      const verbatim = style.whiteSpaceCollapse !== 'collapse';
+      return this.out.write(text.replace(verbatim ? /[^\P{Cc}\n\t]|\u00a0/gu : /[\s\p{Cc}]+/gu, ' '), el, verbatim);
+    }
+    this.out.write(text, el, false);
+  }
+
+  /** Generated text, unless it is a lone ornament. @param {Element} el @param {string} pseudo */
+  decoration(el, pseudo) {
+    const text = generated(el, pseudo, false);
+    if (this.out.run || /[\p{L}\p{N}]/u.test(text)) this.out.write(text.replace(/\s+/g, ' '), el, false);
+  }
+}
+
+/** The visible text of an element, at least to a length. @param {Element} el @param {number} [budget] */
+function textOf(el, budget = Infinity) {
+  const walker = new Walker('text', budget);
+  walker.root(el);
+  return walker.out.lines.map((line) => line.name).join('\n');
+}

@@ -1,0 +1,215 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/reins/reins/internal/fault"
+)
+
+// point is a position in CSS pixels within some frame's viewport.
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// spot is where pointer input goes.
+type spot struct {
+	node        // the target; for x and y, the page with no ref
+	point       // within the outermost frame of the target's process, which is where its input enters
+	page  point // within the page
+}
+
+// aim scrolls a target into view and finds a point at which the pointer reaches it. For a click or a drop,
+// the page then guards that element; see [spot.verdict].
+func (r *run) aim(ctx context.Context, target Target, purpose string) (s spot, err error) {
+	if target.isPoint() {
+		return r.aimAtPixel(ctx, target)
+	}
+	_, err = r.target(ctx, target, func(n node) error {
+		s, err = r.aimAt(ctx, n, purpose)
+		return err
+	})
+	return s, err
+}
+
+func (r *run) aimAt(ctx context.Context, n node, purpose string) (spot, error) {
+	if purpose == "click" {
+		r.interceptChoosers(n.session)
+	}
+	var at point
+	if err := n.call(ctx, "aim", args{"ref": n.ref, "purpose": purpose}, &at); err != nil {
+		return spot{}, err
+	}
+	return r.outward(ctx, n, at, purpose)
+}
+
+// outward carries a point through the frames around its element, each of which must show it uncovered.
+func (r *run) outward(ctx context.Context, n node, at point, purpose string) (spot, error) {
+	s := spot{node: n, point: at, page: at}
+	err := r.tab.eachOuter(ctx, n.frame, func(outer *world, iframe int) error {
+		r.watch(outer)
+		if err := outer.call(ctx, "aimThrough", args{"key": iframe, "x": s.page.X, "y": s.page.Y, "purpose": purpose}, &s.page); err != nil {
+			return err
+		}
+		if outer.session == n.session {
+			s.point = s.page
+		}
+		return nil
+	})
+	return s, err
+}
+
+// eachOuter visits the documents around a frame from the inside out, each with the ref of the iframe within it.
+func (t *Tab) eachOuter(ctx context.Context, f *frame, visit func(outer *world, iframe int) error) error {
+	for f != t.main {
+		t.lock()
+		parent := f.parent
+		t.unlock()
+		outer, err := t.world(ctx, parent)
+		if err == nil {
+			err = visit(outer, f.owner)
+		}
+		if err != nil {
+			return err
+		}
+		f = parent
+	}
+	return nil
+}
+
+// verdict fails unless the guarded input reached the target.
+func (s spot) verdict(ctx context.Context, kind string) error {
+	if s.ref == 0 {
+		return nil
+	}
+	return s.call(ctx, "verdict", kind, nil)
+}
+
+func mouse(kind proto.InputDispatchMouseEventType, at point) proto.InputDispatchMouseEvent {
+	return proto.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, Button: proto.InputMouseButtonNone}
+}
+
+// clicks are the events of a click step. Sent together, the move does not wait for a frame.
+func clicks(at point, step Step) []proto.Request {
+	modifiers, _ := modifierBits(step.Modifiers)
+	move := mouse(proto.InputDispatchMouseEventTypeMouseMoved, at)
+	move.Modifiers = modifiers
+	events := []proto.Request{move}
+	button := cmp.Or(step.Button, "left")
+	for count := 1; step.Op != OpHover && count <= max(step.Count, 1); count++ {
+		down := move
+		down.Type, down.Button, down.ClickCount = proto.InputDispatchMouseEventTypeMousePressed, proto.InputMouseButton(button), count
+		up := down
+		down.Buttons, down.Force = new(1<<slices.Index([]string{"left", "right", "middle"}, button)), 0.5
+		up.Type = proto.InputDispatchMouseEventTypeMouseReleased
+		events = append(events, down, up)
+	}
+	return events
+}
+
+func (r *run) click(ctx context.Context, step Step) error {
+	s, err := r.aim(ctx, step.Target, "click")
+	if err != nil {
+		return err
+	}
+	return r.clickAt(ctx, s, step, true)
+}
+
+func (r *run) clickAt(ctx context.Context, s spot, step Step, last bool) error {
+	if err := r.dispatch(ctx, s.world, last, clicks(s.point, step)...); err != nil {
+		return err
+	}
+	if cmp.Or(step.Button, "left") != "left" {
+		return s.verdict(ctx, "press")
+	}
+	return s.verdict(ctx, "click")
+}
+
+func (r *run) hover(ctx context.Context, step Step) error {
+	s, err := r.aim(ctx, step.Target, "hover")
+	if err != nil {
+		return err
+	}
+	return r.dispatch(ctx, s.world, true, clicks(s.point, step)...)
+}
+
+func (r *run) check(ctx context.Context, step Step) error {
+	wanted := strconv.FormatBool(step.Checked == nil || *step.Checked)
+	var state elementState
+	n, err := r.target(ctx, step.Target, func(n node) (err error) {
+		state, err = n.state(ctx, nil, false)
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case state.Checkable == 0:
+		return invalid("%s is not a checkbox, radio button or switch; use click", state.What)
+	case state.Checked == wanted:
+		return nil
+	case state.Radio && wanted == "false":
+		return invalid("%s cannot be unchecked; check another in its group", state.What)
+	}
+	n.ref = state.Checkable
+	// A box that starts mixed may pass through the other state.
+	for tries := map[bool]int{true: 2, false: 1}[state.Checked == "mixed"]; tries > 0 && state.Checked != wanted; tries-- {
+		s, err := r.aimAt(ctx, n, "click")
+		if err == nil {
+			err = r.clickAt(ctx, s, Step{}, true)
+		}
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(r.settle(ctx), n.call(ctx, "checkedNow", n.ref, &state.Checked)); err != nil {
+			return err
+		}
+	}
+	if state.Checked != wanted {
+		return fault.New(fault.NoEffect, "%s was clicked, but checked is %s; the page refused the change", state.What, state.Checked)
+	}
+	return nil
+}
+
+// scroll moves a scrolling box directly, which is exact and immediate. Elsewhere, as on a map, it turns the wheel.
+func (r *run) scroll(ctx context.Context, step Step) (err error) {
+	outcome := "none"
+	move := func(n node) error {
+		r.begin(n.frame)
+		err := n.call(ctx, "scroll", args{"ref": n.ref, "x": step.AmountX, "y": step.Amount}, &outcome)
+		r.sent, r.paint = outcome != "none", true
+		return err
+	}
+	var s spot
+	switch {
+	case step.isPoint():
+		s, err = r.aimAtPixel(ctx, step.Target)
+	case step.isZero():
+		if s.world, err = r.tab.usable(ctx, r.tab.main); err == nil {
+			var v view
+			r.watch(s.world)
+			err = cmp.Or(move(s.node), s.call(ctx, "view", nil, &v))
+			s.point = point{v.Width / 2, v.Height / 2}
+		}
+	default:
+		if s.node, err = r.target(ctx, step.Target, move); err == nil && (outcome == "none" || step.Amount == 0 && step.AmountX == 0 && s.frame != r.tab.main) {
+			s, err = r.aimAt(ctx, s.node, "release")
+		}
+	}
+	if outcome == "end" {
+		r.tab.note("it scrolls no further that way")
+	}
+	if err != nil || outcome != "none" {
+		return err
+	}
+	if !step.isPoint() {
+		r.tab.note("nothing there scrolls, so the wheel was turned over it")
+	}
+	wheel := mouse(proto.InputDispatchMouseEventTypeMouseWheel, s.point)
+	wheel.DeltaX, wheel.DeltaY, r.paint = step.AmountX, step.Amount, true
+	return r.dispatch(ctx, s.world, true, wheel)
+}

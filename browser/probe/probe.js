@@ -1,0 +1,101 @@
+// Runs in the page's own world, and answers the isolated world about listeners and timers. It defines
+// no global, and nothing that it says is trusted beyond marking an element as clickable.
+/** @param {string} channel */
+(function (channel) {
+  const listenersOf = getEventListeners;
+  const POINTER_TYPES = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu', 'dragstart', 'drop'];
+  const NATIVE = /^(a|button|input|select|textarea|label|summary)$/;
+  // A framework's root listens for every kind of event on behalf of its descendants.
+  const DELEGATING = 30;
+  const SCAN = 200;
+  const TIMER_CHAIN = 3;
+  // A watch that nobody ends gives the page its own functions back.
+  const WATCH_MS = 30000;
+
+  /** @param {Element} el */
+  function listens(el) {
+    const listeners = listenersOf(el);
+    for (const first in listeners) {
+      return !!first && POINTER_TYPES.some((type) => type in listeners) && Object.keys(listeners).length < DELEGATING &&
+        !(NATIVE.test(el.localName) && el.matches('[href],:not(a,label)'));
+    }
+    return false;
+  }
+
+  /** The offsets of the elements that listen, after '+' if there are more elements than were looked at. @param {Element} root */
+  function scan(root) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    const offsets = [];
+    let count = 0;
+    /** @type {Node | null} */
+    let el = root;
+    for (; el && count < SCAN; el = walker.nextNode(), count++) if (listens(/** @type {Element} */ (el))) offsets.push(count);
+    // Something that large which listens is handling its descendants' clicks; the walk asks again for those.
+    return el ? '+' : `.${offsets.join(',')}`;
+  }
+
+  /** The delays of the timers that input has set and that have yet to fire. @type {Map<unknown, number>} */
+  const timers = new Map();
+  let chain = 0;
+  /** @type {(() => void) | null} */
+  let restore = null;
+
+  /** @param {unknown} id */
+  function forget(id) {
+    if (timers.delete(id)) dispatchEvent(new Event(`${channel}?`));
+  }
+
+  function watch() {
+    if (restore) return;
+    const { setTimeout: set, clearTimeout: clear } = window;
+    const setProxy = new Proxy(set, {
+      apply(target, self, args) {
+        const [callback, delay] = args;
+        const event = window.event;
+        const caused = chain ? chain < TIMER_CHAIN : event?.isTrusted && (event instanceof UIEvent || /^(input|change|submit|scroll)$/.test(event.type));
+        if (!restore || !caused || typeof callback !== 'function') return Reflect.apply(target, self, args);
+        const link = chain + 1;
+        const id = Reflect.apply(target, self, [(/** @type {unknown[]} */ ...rest) => {
+          chain = link;
+          try {
+            callback.apply(window, rest);
+          } finally {
+            chain = 0;
+            forget(id);
+          }
+        }, ...args.slice(1)]);
+        timers.set(id, Number(delay) || 0);
+        return id;
+      },
+    });
+    const clearProxy = new Proxy(clear, {
+      apply(target, self, args) {
+        forget(args[0]);
+        return Reflect.apply(target, self, args);
+      },
+    });
+    Object.assign(window, { setTimeout: setProxy, clearTimeout: clearProxy });
+    const expiry = set(() => restore?.(), WATCH_MS);
+    restore = () => {
+      restore = null;
+      timers.clear();
+      clear(expiry);
+      if (window.setTimeout === setProxy) window.setTimeout = set;
+      if (window.clearTimeout === clearProxy) window.clearTimeout = clear;
+    };
+  }
+
+  /** @param {Event} event */
+  function reply(event) {
+    const question = /** @type {CustomEvent} */ (event).detail;
+    let answer = 'ok';
+    if (question === 'listeners') answer = scan(/** @type {Element} */ (event.composedPath()[0]));
+    else if (question === 'timers') answer = [...timers.values()].join(',');
+    else if (question === 'watch') watch();
+    else if (question === 'unwatch') restore?.();
+    dispatchEvent(new CustomEvent(`${channel}!`, { detail: answer }));
+  }
+
+  addEventListener(channel, reply, true);
+  return (/** @type {ShadowRoot} */ root, /** @type {string} */ name) => root.addEventListener(name, reply, true);
+})

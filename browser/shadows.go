@@ -1,0 +1,128 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/reins/reins/internal/cdp"
+)
+
+// maxShadowRounds bounds how deeply closed shadow roots are followed within one another.
+const maxShadowRounds = 32
+
+// hostCount is what an in-page search says about the elements it met that could hold a closed shadow root.
+type hostCount struct {
+	Hosts     int
+	Uncleared int
+}
+
+func (h *hostCount) hosts() *hostCount { return h }
+
+// search runs an in-page method, and runs it again for as long as that uncovers closed shadow roots.
+// Attaching a root makes a DOM node, so what was cleared stays so while the node count stands.
+func (w *world) search(ctx context.Context, method string, argument any, result interface{ hosts() *hostCount }) error {
+	for range maxShadowRounds {
+		searching, counting := w.start(method, argument), w.send(proto.PerformanceGetMetrics{})
+		if err := w.finish(ctx, searching, result); err != nil {
+			return err
+		}
+		var counted proto.PerformanceGetMetricsResult
+		if err := w.wait(ctx, counting, &counted); err != nil {
+			return err
+		}
+		expired := true
+		met := result.hosts()
+		for _, metric := range counted.Metrics {
+			if metric.Name == "Nodes" && met.Hosts > 0 {
+				expired, w.nodes = metric.Value != w.nodes, metric.Value
+			}
+		}
+		if met.Hosts == 0 || !expired && met.Uncleared == 0 {
+			return nil
+		}
+		found, err := w.openClosedRoots(ctx, expired, false)
+		if err != nil {
+			w.nodes = 0
+		}
+		if err != nil || !found {
+			return err
+		}
+	}
+	return nil
+}
+
+// serialized is a node or a list, as the browser describes it.
+type serialized[T any] struct {
+	Type  string
+	Value T
+}
+
+type serializedHost struct {
+	ShadowRoot *serialized[struct{ BackendNodeID proto.DOMBackendNodeID }]
+}
+
+// openClosedRoots hands the script the closed roots of the elements that it suspects.
+func (w *world) openClosedRoots(ctx context.Context, expired, certain bool) (found bool, err error) {
+	defer w.release()
+	request := w.objectCall("suspects", expired, certain)
+	request.SerializationOptions = &proto.RuntimeSerializationOptions{Serialization: proto.RuntimeSerializationOptionsSerializationDeep}
+	var reply struct {
+		Result struct {
+			ObjectID            proto.RuntimeRemoteObjectID
+			DeepSerializedValue serialized[json.RawMessage]
+		}
+	}
+	if err := w.wait(ctx, w.send(request), &reply); err != nil {
+		return false, err
+	}
+	if reply.Result.DeepSerializedValue.Type == "node" {
+		if some, err := w.markupHasClosedRoot(ctx, reply.Result.ObjectID); err != nil || !some {
+			return false, err
+		}
+		return w.openClosedRoots(ctx, true, true)
+	}
+	var suspects []serialized[serializedHost]
+	if err := json.Unmarshal(reply.Result.DeepSerializedValue.Value, &suspects); err != nil {
+		return false, err
+	}
+	for _, suspect := range suspects {
+		if root := suspect.Value.ShadowRoot; root != nil {
+			if err := w.adopt(ctx, root.Value.BackendNodeID); err != nil {
+				return false, err
+			}
+			found = true
+		}
+	}
+	return found, nil
+}
+
+func (w *world) markupHasClosedRoot(ctx context.Context, root proto.RuntimeRemoteObjectID) (bool, error) {
+	call := w.send(cdp.Raw{Method: "DOM.getOuterHTML", Params: args{"objectId": root, "includeShadowDOM": true}})
+	var markup proto.DOMGetOuterHTMLResult
+	err := w.wait(ctx, call, &markup)
+	return strings.Contains(markup.OuterHTML, `shadowrootmode="closed"`), err
+}
+
+// adopt gives a closed root to our script, and has the probe listen within it.
+func (w *world) adopt(ctx context.Context, root proto.DOMBackendNodeID) error {
+	ours := w.send(proto.DOMResolveNode{BackendNodeID: root, ExecutionContextID: w.context, ObjectGroup: objectGroup})
+	pages := w.send(proto.DOMResolveNode{BackendNodeID: root, ObjectGroup: objectGroup})
+	channel := fmt.Sprint(w.tab.link.name, root)
+	var resolved proto.DOMResolveNodeResult
+	if err := w.wait(ctx, ours, &resolved); err != nil {
+		return err
+	}
+	w.send(w.objectCall("adopt", resolved.Object.ObjectID, channel))
+	if w.probe == nil || pages.Wait(ctx, &resolved) != nil {
+		return nil
+	}
+	if probe, err := w.remote(ctx, w.probe); err == nil {
+		w.send(proto.RuntimeCallFunctionOn{ObjectID: probe.ObjectID, FunctionDeclaration: "function(r,n){this(r,n)}",
+			Arguments: values(resolved.Object.ObjectID, channel), Silent: true})
+	}
+	return nil
+}

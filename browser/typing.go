@@ -1,0 +1,167 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"strings"
+
+	"github.com/go-rod/rod/lib/input"
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/reins/reins/internal/fault"
+)
+
+// plan is the page's answer to how a field takes a value.
+type plan struct {
+	How  string
+	Keys []string
+	point
+}
+
+// prepare has the page check and focus a step's field.
+func (r *run) prepare(ctx context.Context, step Step, method string) (n node, p plan, err error) {
+	n, err = r.target(ctx, step.Target, func(n node) error {
+		err := n.call(ctx, method, args{"ref": n.ref, "value": step.value(), "typing": step.Op == OpType}, &p)
+		if err == nil && !strings.HasSuffix(p.How, "list") {
+			_, err = r.outward(ctx, n, p.point, "focus")
+		}
+		return err
+	})
+	return n, p, err
+}
+
+func (r *run) fill(ctx context.Context, step Step) error { return r.set(ctx, step, "prepareFill") }
+
+func (r *run) choose(ctx context.Context, step Step) error { return r.set(ctx, step, "prepareSelect") }
+
+// set gives a field a value, and reads it back.
+func (r *run) set(ctx context.Context, step Step, method string) error {
+	n, p, err := r.prepare(ctx, step, method)
+	if err != nil {
+		return err
+	}
+	var events []proto.Request
+	switch p.How {
+	case "open list", "closed list":
+		return r.chooseFromList(ctx, n, step.value(), p.How == "closed list")
+	case "keys":
+		for _, key := range p.Keys {
+			pressed, _ := chord(key)
+			events = append(events, pressed...)
+		}
+	case "editor":
+		// An editor keeps a selection of its own, which its shortcut is sure to set.
+		selectAll := stroke('a', map[bool]int{true: input.ModifierMeta, false: input.ModifierControl}[runtime.GOOS == "darwin"])
+		if err := cmp.Or(r.dispatch(ctx, n.world, false, selectAll...), n.call(ctx, "drained", nil, nil)); err != nil {
+			return err
+		}
+		fallthrough
+	default:
+		if events = []proto.Request{proto.InputInsertText{Text: step.value()}}; step.value() == "" {
+			events = stroke(input.Backspace, 0)
+		}
+	}
+	if err := r.dispatch(ctx, n.world, true, events...); err != nil {
+		return err
+	}
+	var note string
+	if err = n.call(ctx, "readBack", nil, &note); note != "" {
+		r.tab.note(note)
+	}
+	return err
+}
+
+// chooseFromList works a list that the page draws itself: it opens it, and clicks the option.
+func (r *run) chooseFromList(ctx context.Context, list node, name string, closed bool) error {
+	if closed {
+		s, err := r.aimAt(ctx, list, "click")
+		if err == nil {
+			err = r.clickAt(ctx, s, Step{}, false)
+		}
+		if err == nil {
+			err = r.settle(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	err := r.click(ctx, Click(Named("option", name)))
+	if errors.Is(err, ErrNotFound) {
+		return fault.New(fault.NotFound, "the list is open, but shows no option %s; click one that it shows, or type to search", quote(name))
+	}
+	return err
+}
+
+// focus readies the step's target for keys or, with no target, whatever has the focus.
+func (r *run) focus(ctx context.Context, step Step) (s spot, err error) {
+	switch {
+	case step.isPoint():
+		if s, err = r.aimAtPixel(ctx, step.Target); err == nil {
+			err = r.clickAt(ctx, s, Step{}, false)
+		}
+		if err != nil {
+			return s, err
+		}
+	case !step.isZero():
+		s.node, _, err = r.prepare(ctx, step, "focus")
+		return s, err
+	}
+	// The focus may be frames deep.
+	s.world, err = r.tab.usable(ctx, r.tab.main)
+	for err == nil {
+		var iframe int
+		r.watch(s.world)
+		if err = s.call(ctx, "focused", args{"value": step.value(), "typing": step.Op == OpType}, &iframe); err != nil || iframe == 0 {
+			break
+		}
+		var f *frame
+		if f, err = s.child(ctx, iframe); err == nil {
+			s.world, err = r.tab.usable(ctx, f)
+		}
+	}
+	if err == nil {
+		err = r.sameDocument(s.frame)
+	}
+	return s, err
+}
+
+func (r *run) press(ctx context.Context, step Step) error {
+	s, err := r.focus(ctx, step)
+	if err != nil {
+		return err
+	}
+	r.interceptChoosers(s.session)
+	events, _ := chord(step.value())
+	if err := r.dispatch(ctx, s.world, true, events...); err != nil {
+		return err
+	}
+	// Keys that scroll do so over some frames.
+	r.paint = true
+	return s.verdict(ctx, "keys")
+}
+
+func (r *run) typeText(ctx context.Context, step Step) error {
+	s, err := r.focus(ctx, step)
+	if err != nil {
+		return err
+	}
+	text := []rune(strings.ReplaceAll(step.value(), "\r\n", "\n"))
+	for i, c := range text {
+		if err := r.dispatch(ctx, s.world, i == len(text)-1, character(c, 0)...); err != nil {
+			return err
+		}
+		if i == 0 {
+			err = s.verdict(ctx, "keys")
+		}
+		// Enter may submit a form, and the rest must not go into the next page.
+		if err == nil && c == '\n' && !r.whole {
+			err = cmp.Or(r.settle(ctx), r.sameDocument(s.frame))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.call(ctx, "requireTyped", nil, nil)
+}

@@ -51,7 +51,7 @@ func (t *Tab) revive(ctx context.Context) error {
 			t.unfreeze(ctx)
 		}
 		if !crashed {
-			return nil
+			return t.prepared(ctx)
 		}
 		// Not a reload, which would post a form again.
 		t.note("the tab had crashed, and its page was loaded again")
@@ -61,6 +61,19 @@ func (t *Tab) revive(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// prepared waits for a new session's set-up. A renderer can crash if a navigation overtakes that.
+func (t *Tab) prepared(ctx context.Context) error {
+	t.lock()
+	call := t.preparing
+	t.unlock()
+	select {
+	case <-call.Done():
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 // unfreeze frees a page that answers nothing: it is waiting for a server, or a script does not end.

@@ -46,8 +46,7 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 	case "Target.attachedToTarget":
 		on(event, func(e *proto.TargetAttachedToTarget) {
 			if t := b.byTarget(e.TargetInfo.TargetID); t != nil {
-				t.session = e.SessionID
-				t.prepare(e.SessionID)
+				t.session, t.preparing = e.SessionID, t.prepare(e.SessionID)
 			}
 		})
 	case "Target.detachedFromTarget":

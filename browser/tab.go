@@ -31,6 +31,7 @@ type Tab struct {
 	opener      *Tab
 	gone        error // why the tab no longer exists
 	crashed     bool
+	preparing   *cdp.Call
 	attaching   *cdp.Call
 	session     proto.TargetSessionID
 	remotes     map[proto.PageFrameID]proto.TargetSessionID // frames in other processes
@@ -178,8 +179,8 @@ func (t *Tab) attach(ctx context.Context) error {
 	return err
 }
 
-// prepare turns on a new session's events. The lock is held.
-func (t *Tab) prepare(session proto.TargetSessionID) {
+// prepare turns on a new session's events, and returns its last command. The lock is held.
+func (t *Tab) prepare(session proto.TargetSessionID) *cdp.Call {
 	t.browser.sessions[session] = t
 	// Bodies are never asked for, so the browser need keep none.
 	for _, request := range []proto.Request{
@@ -192,10 +193,10 @@ func (t *Tab) prepare(session proto.TargetSessionID) {
 		// A tab in the background then draws frames and takes keys without being raised.
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true},
-		proto.RuntimeRunIfWaitingForDebugger{},
 	} {
 		t.link.Send(session, request)
 	}
+	return t.link.Send(session, proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 // send queues a command for the tab's page.

@@ -225,7 +225,7 @@ async function readBack() {
     el.dispatchEvent(new Event('change', { bubbles: true }));
   }
   const plain = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
-  const holds = has ?? (() => (plain ? valueOf(el) === wanted : squeeze(withoutGlyphs(valueOf(el))) === squeeze(wanted)));
+  const holds = has ?? (() => (plain ? valueOf(el) === wanted : squeeze(valueOf(el)) === squeeze(withoutGlyphs(wanted))));
   // A framework may write its own state back a task or a frame later.
   await drained();
   if (!holds()) await painted();

@@ -19,14 +19,14 @@ function writeElement(w, el, tag, style, flags, scrolls) {
   const pointer = style.cursor === 'pointer' || style.cursor === 'grab';
   const inner = pointer ? flags | POINTER : flags & ~POINTER;
   if (CONTROL_ROLES.has(role) || tag === 'select') {
-    const operable = !unseen || ((flags & UNSEEN) === FADED && style.pointerEvents !== 'none');
+    const operable = !unseen || ((flags & UNSEEN) === FADED && style.pointerEvents !== 'none' && el.ariaHidden !== 'true');
     if (operable && !(w.view && w.isOutOfView(el, w.view))) writeControl(w, el, tag, style, inner, role);
     return;
   }
   if (unseen) return LEAF_TAGS.has(tag) ? undefined : w.content(el, tag, style, inner);
   if (el instanceof HTMLLabelElement && el.control) return writeLabel(w, el, el.control, style, inner);
 
-  const acts = ((pointer && !(flags & (POINTER | IN_CONTROL))) || w.listening.has(el) || el.getAttribute('draggable') === 'true') &&
+  const acts = ((pointer && !(flags & (POINTER | IN_CONTROL))) || (w.listening.has(el) && !(flags & IN_LABEL && !el.textContent)) || el.getAttribute('draggable') === 'true') &&
     tag !== 'body' && tag !== 'html';
   if (!role && !acts && !scrolls) return w.content(el, tag, style, inner);
   if (role === 'row') return writeRow(w, el, style, inner, acts);
@@ -147,7 +147,7 @@ function writeLabel(w, label, control, style, flags) {
   const renamed = control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby');
   const shown = stands || (control.checkVisibility({ visibilityProperty: true }) && (w.start === document.documentElement || !!w.start?.contains(control)));
   const told = shown && (!renamed || w.namer.name(control, '').includes(squeeze(label.textContent ?? '')));
-  w.content(label, 'label', style, flags | IN_CONTROL | (told ? QUIET : 0));
+  w.content(label, 'label', style, flags | IN_CONTROL | (told ? QUIET : 0) | IN_LABEL);
 }
 
 /** @param {Walker} w @param {Element} el @param {CSSStyleDeclaration} style @param {number} flags @param {string} role @param {boolean} acts */
@@ -190,7 +190,7 @@ function writeGroup(w, el, tag, style, flags, role, name, acts, scrolls) {
   out.flush();
   Object.assign(w, { spans, column });
   const count = out.lines.length - index - 1;
-  const needless = !acts && (role === 'listitem' ? count < 2 : count === 0 && !(name && out.keepsText));
+  const needless = !acts && (role === 'listitem' ? count < 2 : count === 0 && !(name && out.keepsText && role !== 'group'));
   if (needless) unwrap(out, index);
   out.close(needless ? null : line);
 }
@@ -253,7 +253,8 @@ function writeClickable(w, el, tag, style, flags, role) {
     line.name = squeeze(textOf(el, 60)).slice(0, 60);
   }
   const box = count === 0 && !line.name ? el.getBoundingClientRect() : null;
-  const needless = (count === 1 && inner?.[0].acts && (!line.name || line.name === inner[0].name)) || (box && !(box.width && box.height));
+  const needless = (count > 0 && inner?.every((under) => under.acts) && (!line.name || line.name === inner[0].name) &&
+    (count === 1 || inner.some((under) => FIELD_ROLES.has(under.head)))) || (box && !(box.width && box.height));
   if (needless) unwrap(out, index);
   else finish(w, line, el, true);
   out.close(needless ? null : line);

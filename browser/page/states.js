@@ -38,7 +38,8 @@ function valueOf(el) {
   if (el instanceof HTMLMeterElement) return String(el.value);
   const stated = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
   if (stated !== null || !(el instanceof HTMLElement)) return stated ?? '';
-  return el.isContentEditable ? el.innerText.replace(/\u00a0/g, ' ').replace(/\n{2,}/g, '\n').trim() : squeeze(el.innerText);
+  const text = withoutGlyphs(el.innerText);
+  return el.isContentEditable ? text.replace(/\u00a0/g, ' ').replace(/\n{2,}/g, '\n').trim() : squeeze(text);
 }
 
 /** @param {Element} el @returns {boolean | 'mixed'} */

@@ -14,6 +14,7 @@ const IN_SCROLLER = 128;
 const STYLED = 256; // a style attribute may mask text
 const IN_CONTROL = 512;
 const INVISIBLE = 1024; // visibility: hidden, which a child can undo
+const IN_LABEL = 2048;
 const UNSEEN = FADED | CLIPPED | INVISIBLE;
 
 const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('head symbol clipPath mask pattern marker datalist col colgroup')]);

@@ -1,0 +1,81 @@
+package reins
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/reins/reins/approval"
+	"github.com/reins/reins/browser"
+	"github.com/reins/reins/internal/fault"
+)
+
+// Options are the person's choices for all sessions. The zero value gives each a throwaway browser and
+// grants nothing.
+type Options struct {
+	// Home is the state directory; see [Home] for its default.
+	Home string
+	// Browser says which browser each session uses. Its Session field is ignored, and Downloads is by
+	// default a private directory for each session under Home.
+	Browser browser.Options
+	// Approval holds the standing grants that each session starts with, and who is asked for more.
+	Approval approval.Options
+}
+
+// Reins owns a set of sessions. It is safe for concurrent use.
+type Reins struct {
+	options Options
+
+	mu       sync.Mutex
+	sessions map[string]*Session
+	closed   bool
+}
+
+// New starts nothing and writes nothing.
+func New(options Options) *Reins {
+	return &Reins{options: options, sessions: map[string]*Session{}}
+}
+
+// Session returns the conversation with this id, beginning it if need be.
+// It fails if a standing grant is malformed.
+func (r *Reins) Session(id string) (*Session, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil, fault.New(fault.Unavailable, "this Reins is closed; make another with New")
+	}
+	if s := r.sessions[id]; s != nil {
+		return s, nil
+	}
+	s, err := newSession(r, id)
+	if err != nil {
+		return nil, err
+	}
+	r.sessions[id] = s
+	return s, nil
+}
+
+// Close ends every session, and waits for the browsers that they launched.
+func (r *Reins) Close() error {
+	r.mu.Lock()
+	r.closed = true
+	sessions := slices.Collect(maps.Values(r.sessions))
+	r.mu.Unlock()
+
+	errs := make([]error, len(sessions))
+	var closing sync.WaitGroup
+	for i, s := range sessions {
+		closing.Go(func() { errs[i] = s.Close() })
+	}
+	closing.Wait()
+	return errors.Join(errs...)
+}
+
+func (r *Reins) forget(s *Session) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.sessions[s.ID()] == s {
+		delete(r.sessions, s.ID())
+	}
+}

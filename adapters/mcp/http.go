@@ -1,0 +1,77 @@
+package mcp
+
+import (
+	"context"
+	"crypto/sha256"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/reins/reins/adapters/toolset"
+	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/loopback"
+)
+
+const endpoint = "/mcp"
+
+// HTTPOptions configure [ServeHTTP].
+type HTTPOptions struct {
+	// Address is a port or host:port. Without a host, only this machine can connect.
+	Address string
+	// Clients maps each bearer token to the tools, and so the session, that it reaches.
+	Clients map[string]*toolset.Set
+	// Ready, if set, is called with the server's URL once it listens, and with whether that is on loopback.
+	Ready func(url string, local bool)
+}
+
+// ServeHTTP serves Streamable HTTP until ctx ends. It refuses a request that has no known token, or has a
+// foreign Host or Origin, and sends no CORS headers.
+func ServeHTTP(ctx context.Context, options HTTPOptions) error {
+	if len(options.Clients) == 0 {
+		return fault.New(fault.InvalidArgument, "no client could connect; give at least one token")
+	}
+	clients := byToken{}
+	defer clients.close(ctx)
+	for token, set := range options.Clients {
+		if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+			return fault.New(fault.InvalidArgument, "a token is empty or cannot go in a header; use printable ASCII with no spaces")
+		}
+		clients[sha256.Sum256([]byte(token))] = server.NewStreamableHTTPServer(newServer(set),
+			server.WithDisableLocalhostProtection(true), // the listener checks Host, on every route
+			server.WithMaxRequestBodyBytes(maxMessage),
+			server.WithSessionIdleTTL(time.Hour))
+	}
+	listener, err := loopback.Listen(ctx, options.Address)
+	if err != nil {
+		return err
+	}
+	if options.Ready != nil {
+		options.Ready(listener.URL()+endpoint, listener.Local())
+	}
+	return listener.Serve(ctx, clients)
+}
+
+// byToken is keyed by digests, so that the time of a look-up tells nothing about a token.
+type byToken map[[sha256.Size]byte]*server.StreamableHTTPServer
+
+func (clients byToken) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	client := clients[sha256.Sum256([]byte(strings.TrimSpace(token)))]
+	switch {
+	case client == nil || !strings.EqualFold(scheme, "Bearer"):
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		http.Error(w, "unauthorized: send the header Authorization: Bearer TOKEN", http.StatusUnauthorized)
+	case r.URL.Path != endpoint:
+		http.Error(w, "not found: MCP is served at "+endpoint, http.StatusNotFound)
+	default:
+		client.ServeHTTP(w, r)
+	}
+}
+
+func (clients byToken) close(ctx context.Context) {
+	for _, client := range clients {
+		_ = client.Shutdown(ctx) // it fails only where it owns a listener
+	}
+}

@@ -1,0 +1,158 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/reins/reins/adapters/toolset"
+)
+
+// lastWords is how long cancelled calls have to report at the end, since the client may not be reading.
+const lastWords = 2 * time.Second
+
+// ServeStdio serves one client until in ends, out breaks or ctx ends, and then cancels the calls that are
+// still running. A read that is blocked on in lasts until the caller closes it.
+func ServeStdio(ctx context.Context, set *toolset.Set, in io.Reader, out io.Writer) error {
+	return serveStream(ctx, newServer(set), in, out)
+}
+
+// stream stands in for mcp-go's stdio server, whose worker pool lets calls overtake each other.
+type stream struct {
+	server *server.MCPServer
+	end    context.CancelFunc
+	tasks  sync.WaitGroup
+
+	mu  sync.Mutex
+	out *json.Encoder
+}
+
+func serveStream(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
+	client := server.NewInProcessSession("stdio", nil)
+	if err := mcpServer.RegisterSession(ctx, client); err != nil {
+		return err
+	}
+	defer mcpServer.UnregisterSession(ctx, client.SessionID())
+
+	ctx, end := context.WithCancel(mcpServer.WithContext(ctx, client))
+	s := &stream{server: mcpServer, end: end, out: json.NewEncoder(out)}
+	s.out.SetEscapeHTML(false)
+	defer s.finish()
+	s.tasks.Go(func() { s.forward(ctx, client.ClientNotifications()) })
+	if file, ok := out.(*os.File); ok {
+		s.tasks.Go(func() { watchHangup(ctx, file, end) })
+	}
+
+	lines, failed := make(chan []byte), make(chan error, 1)
+	go func() { failed <- readLines(ctx, in, lines) }()
+	for {
+		select {
+		case line := <-lines:
+			s.dispatch(ctx, line)
+		case err := <-failed:
+			return err
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// dispatch returns once a message is admitted or answered, so that the next cannot overtake it.
+func (s *stream) dispatch(ctx context.Context, line []byte) {
+	admitted := make(chan struct{})
+	release := sync.OnceFunc(func() { close(admitted) })
+	s.tasks.Go(func() {
+		var response protocol.JSONRPCMessage
+		if len(line) > maxMessage {
+			response = protocol.NewJSONRPCError(protocol.RequestId{}, protocol.INVALID_REQUEST,
+				fmt.Sprintf("the message exceeds %d bytes", maxMessage), nil)
+		} else {
+			response = s.server.HandleMessage(onAdmit(ctx, release), line)
+		}
+		release()
+		if response != nil {
+			s.write(response)
+		}
+	})
+	<-admitted
+}
+
+func (s *stream) forward(ctx context.Context, notifications <-chan protocol.JSONRPCNotification) {
+	for {
+		select {
+		case notification := <-notifications:
+			s.write(notification)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// plainResult sheds a MarshalJSON method whose output encoding/json would copy and scan once more.
+type plainResult protocol.CallToolResult
+
+func (s *stream) write(message protocol.JSONRPCMessage) {
+	if response, ok := message.(protocol.JSONRPCResponse); ok {
+		if result, ok := response.Result.(*protocol.CallToolResult); ok {
+			response.Result = (*plainResult)(result)
+			message = response
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.out.Encode(message) != nil {
+		s.end()
+	}
+}
+
+func (s *stream) finish() {
+	s.end()
+	done := make(chan struct{})
+	go func() {
+		s.tasks.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-time.After(lastWords):
+	}
+}
+
+// readLines sends each line that is not blank. One that is too long is cut somewhere past maxMessage.
+func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) error {
+	reader := bufio.NewReader(in)
+	var line []byte
+	for {
+		part, more, err := reader.ReadLine()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if len(line) <= maxMessage {
+			line = append(line, part...)
+		}
+		if more {
+			continue
+		}
+		if len(bytes.TrimSpace(line)) > 0 {
+			select {
+			case lines <- line:
+			case <-ctx.Done():
+				return nil
+			}
+		}
+		line = nil
+	}
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reins/reins"
+	"github.com/reins/reins/adapters/cli/internal/daemon"
+	"github.com/reins/reins/adapters/toolset"
+	"github.com/reins/reins/browser"
+	"github.com/reins/reins/internal/fault"
+)
+
+func (a *app) daemonCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "daemon", Short: "Be a session's background process", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			announced := false
+			err := a.serveSession(command.Context(), command.InOrStdin(), func() {
+				announced = true
+				daemon.Announce(command.OutOrStdout(), nil)
+			})
+			if !announced {
+				daemon.Announce(command.OutOrStdout(), err)
+			}
+			return coded(err)
+		},
+	}
+}
+
+func (a *app) serveSession(ctx context.Context, in io.Reader, ready func()) error {
+	address, err := a.address()
+	if err != nil {
+		return err
+	}
+	if err := json.NewDecoder(in).Decode(&a.settings); err != nil {
+		return err
+	}
+	r, tools, err := a.compose()
+	if err != nil {
+		return err
+	}
+	session, err := r.Session(a.session)
+	if err != nil {
+		return err
+	}
+	set := toolset.New(session, tools)
+	return daemon.Server{
+		Greeting: daemon.Greeting{Version: reins.Version(), Settings: json.RawMessage(encode(a.settings))},
+		Idle:     time.Duration(a.settings.Idle),
+		Ready:    ready,
+		Close:    r.Close,
+		Handle: func(ctx context.Context, request daemon.Request) daemon.Response {
+			return respond(request, set.Call(ctx, request.Tool, json.RawMessage(request.Arguments)), session.Files())
+		},
+	}.Serve(ctx, address)
+}
+
+// compose builds what the flags describe. It starts nothing.
+func (a *app) compose() (*reins.Reins, []toolset.Tool, error) {
+	options, err := a.settings.options(a.home)
+	if err != nil {
+		return nil, nil, err
+	}
+	tools, err := toolset.Catalogue(a.settings.Tools...)
+	if err != nil {
+		return nil, nil, fault.Prefix("--tools", err)
+	}
+	return reins.New(options), tools, nil
+}
+
+// respond writes a result for a terminal, where a capture can only be a file.
+func respond(request daemon.Request, result toolset.Result, files string) daemon.Response {
+	if capture, ok := result.Value.(*browser.Capture); ok {
+		if err := save(capture, request.File, files); err != nil {
+			result = toolset.Result{Text: "error: " + err.Error(), Err: err}
+		} else {
+			result.Text = capture.String()
+		}
+	}
+	response := daemon.Response{Output: result.Text}
+	if result.Err != nil {
+		response.Code = result.Err.Code
+	}
+	if request.JSON && result.Value != nil {
+		response.Output = encode(result.Value)
+	} else if request.JSON {
+		response.Output = encodeError(result.Err)
+	}
+	return response
+}

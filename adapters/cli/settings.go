@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"encoding/json"
+	"net/http"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/reins/reins"
+	"github.com/reins/reins/approval"
+	"github.com/reins/reins/browser"
+	"github.com/reins/reins/internal/localfile"
+)
+
+// settings are the flags that hold for a session's whole life. Each JSON name is the flag's.
+type settings struct {
+	Headless    bool     `json:"headless"`
+	Browser     string   `json:"browser"`
+	BrowserArgs []string `json:"browser-arg"`
+	Profile     string   `json:"profile"`
+	CDP         string   `json:"cdp"`
+	CDPHeaders  []string `json:"cdp-header"`
+	Timeout     duration `json:"timeout"`
+	Idle        duration `json:"idle"`
+	Tools       []string `json:"tools"`
+	Paths       []string `json:"allow-path"`
+	Sites       []string `json:"allow-site"`
+	Eval        bool     `json:"allow-eval"`
+}
+
+func (s *settings) bind(flags *pflag.FlagSet) {
+	s.Timeout, s.Idle = duration(15*time.Second), duration(30*time.Minute)
+	flags.BoolVar(&s.Headless, "headless", false, "show no browser window")
+	flags.StringVar(&s.Browser, "browser", "", "launch the browser at this `path` (default: the installed Chrome, Edge or Chromium)")
+	flags.StringArrayVar(&s.BrowserArgs, "browser-arg", nil, "pass a `switch` to the browser (repeats)")
+	flags.StringVar(&s.Profile, "profile", "", "keep the browser's profile in this `directory`")
+	flags.StringVar(&s.CDP, "cdp", "", "attach to a running browser at this `URL` or port")
+	flags.StringArrayVar(&s.CDPHeaders, "cdp-header", nil, "send a `header`, as \"Name: value\", to the --cdp endpoint (repeats)")
+	flags.Var(&s.Timeout, "timeout", "the bound on each read, capture and step")
+	flags.Var(&s.Idle, "idle", "end a command-line session after this long without a command")
+	flags.StringSliceVar(&s.Tools, "tools", nil, "offer only these tool `groups`: browser")
+	flags.StringArrayVar(&s.Paths, "allow-path", nil, "let the agent upload or open this `file`, or those under this directory (repeats)")
+	flags.StringArrayVar(&s.Sites, "allow-site", nil, "with --cdp or --profile, let the agent use this `host` and its subdomains, or * (repeats)")
+	flags.BoolVar(&s.Eval, "allow-eval", false, "let the agent run scripts in pages")
+}
+
+// normalize makes the settings mean the same from any directory, and equal where only their order differs.
+func (s *settings) normalize() {
+	s.Profile = absolute(s.Profile)
+	if filepath.Base(s.Browser) != s.Browser {
+		s.Browser = absolute(s.Browser)
+	}
+	s.Paths = absolutes(s.Paths)
+	for _, set := range []*[]string{&s.Tools, &s.Paths, &s.Sites, &s.CDPHeaders} {
+		slices.Sort(*set)
+		*set = slices.Compact(*set)
+	}
+}
+
+func (s *settings) options(home string) (reins.Options, error) {
+	header := http.Header{}
+	for _, line := range s.CDPHeaders {
+		name, value, ok := strings.Cut(line, ":")
+		if name = strings.TrimSpace(name); !ok || name == "" {
+			return reins.Options{}, invalid(`--cdp-header: write it as "Name: value"`)
+		}
+		header.Add(name, strings.TrimSpace(value))
+	}
+	switch {
+	case s.CDP == "" && len(header) > 0:
+		return reins.Options{}, invalid("--cdp-header goes only with --cdp; give the endpoint too")
+	case s.CDP != "" && (s.Browser != "" || s.Profile != ""):
+		return reins.Options{}, invalid("--cdp attaches to a running browser, and --browser and --profile launch one; choose one way")
+	}
+	return reins.Options{
+		Home: home,
+		Browser: browser.Options{
+			Path: s.Browser, Args: s.BrowserArgs, Headless: s.Headless, Profile: s.Profile,
+			Endpoint: s.CDP, Header: header, Timeout: time.Duration(s.Timeout),
+		},
+		Approval: approval.Options{Sites: s.Sites, Paths: s.Paths, Eval: s.Eval},
+	}, nil
+}
+
+// conflicts names the flags that were given, and that a running session has with another value.
+func (s *settings) conflicts(flags *pflag.FlagSet, running json.RawMessage) (names []string, err error) {
+	var session settings
+	if err := json.Unmarshal(running, &session); err != nil {
+		return nil, err
+	}
+	for field, ours := range reflect.ValueOf(*s).Fields() {
+		name, theirs := field.Tag.Get("json"), reflect.ValueOf(session).FieldByIndex(field.Index)
+		if flags.Changed(name) && !reflect.DeepEqual(ours.Interface(), theirs.Interface()) {
+			names = append(names, "--"+name)
+		}
+	}
+	return names, nil
+}
+
+// absolute resolves a path against this command's directory, which the session's process does not share.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(localfile.Expand(path)); err == nil && strings.TrimSpace(path) != "" {
+		return whole
+	}
+	return path
+}
+
+func absolutes(paths []string) (whole []string) {
+	for _, path := range paths {
+		whole = append(whole, absolute(path))
+	}
+	return whole
+}

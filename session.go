@@ -1,9 +1,9 @@
 package reins
 
 import (
-	"crypto/rand"
+	"fmt"
+	"math/rand/v2"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/reins/reins/approval"
@@ -31,7 +31,7 @@ func newSession(owner *Reins, id string) (*Session, error) {
 			return nil, err
 		}
 		// Not named by the id, which may be a secret, no file name, or in use by another process.
-		name := time.Now().Format("20060102-150405-") + strings.ToLower(rand.Text()[:8])
+		name := fmt.Sprintf("%s-%08x", time.Now().UTC().Format("20060102-150405"), rand.Uint32())
 		options.Downloads = filepath.Join(home, "files", name)
 	}
 	return &Session{owner: owner, approval: grants, browser: browser.New(options), files: options.Downloads}, nil

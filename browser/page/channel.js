@@ -28,20 +28,19 @@ function ask(target, question) {
   return answer;
 }
 
-/**
- * Adds the elements from el down that listen for the pointer. The probe looks at a limited number.
- * @param {Element} el @param {Set<Element>} listening
- * @returns {boolean} whether that covered el's whole subtree
- */
+/** Adds the elements from el down that listen for the pointer. @param {Element} el @param {Set<Element>} listening */
 function findListeners(el, listening) {
-  const reply = ask(el, 'listeners');
-  if (reply.length > 1) {
-    const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT);
-    let at = 0;
-    for (const offset of reply.slice(1).split(',')) {
-      while (at < Number(offset) && walker.nextNode()) at++;
-      listening.add(/** @type {Element} */ (walker.currentNode));
-    }
+  const offsets = ask(el, 'listeners');
+  if (!offsets) return;
+  const walker = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT);
+  let at = 0;
+  for (const offset of offsets.split(',')) {
+    while (at < Number(offset) && walker.nextNode()) at++;
+    listening.add(/** @type {Element} */ (walker.currentNode));
   }
-  return reply[0] !== '+';
+}
+
+/** Whether an element has more than some number of descendants, without counting them all. @param {Element} el @param {number} count */
+function exceeds(el, count) {
+  return el.getElementsByTagName('*').item(count) !== null;
 }

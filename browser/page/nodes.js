@@ -4,6 +4,7 @@
 const LISTED_OPTIONS = 20;
 // Content longer than this goes under its node instead of in its name.
 const LONG_NAME = 250;
+const PLAIN_TAGS = words('span div p code em strong b i pre dl dt dd ul');
 const ITEM_CONTROLS = 'button,input,select,textarea,[role=button],[role=checkbox],[role=switch]';
 
 /**
@@ -11,7 +12,7 @@ const ITEM_CONTROLS = 'button,input,select,textarea,[role=button],[role=checkbox
  * @param {number} flags @param {boolean} scrolls whether the element scrolls its own content
  */
 function writeElement(w, el, tag, style, flags, scrolls) {
-  const role = tag === 'span' && !el.hasAttributes() ? '' : roleOf(el, tag);
+  const role = flags & UNUSUAL ? roleOf(el, tag) : PLAIN_TAGS.has(tag) ? '' : nativeRole(el, tag);
   const unseen = (flags & UNSEEN) !== 0;
   if (tag === 'iframe' || tag === 'frame' || (tag === 'object' && isFrame(el))) return unseen ? undefined : writeFrame(w, el);
   if (w.plain) return writePlain(w, el, tag, style, flags, role);
@@ -24,10 +25,10 @@ function writeElement(w, el, tag, style, flags, scrolls) {
     return;
   }
   if (unseen) return LEAF_TAGS.has(tag) ? undefined : w.content(el, tag, style, inner);
-  if (el instanceof HTMLLabelElement && el.control) return writeLabel(w, el, el.control, style, inner);
+  if (tag === 'label' && el instanceof HTMLLabelElement && el.control) return writeLabel(w, el, el.control, style, inner);
 
-  const acts = ((pointer && !(flags & (POINTER | IN_CONTROL))) || (w.listening.has(el) && !(flags & IN_LABEL && !el.textContent)) || el.getAttribute('draggable') === 'true') &&
-    tag !== 'body' && tag !== 'html';
+  const acts = ((pointer && !(flags & (POINTER | IN_CONTROL))) || ((flags & UNUSUAL) !== 0 && el.getAttribute('draggable') === 'true') ||
+    (w.listening.has(el) && !(flags & IN_LABEL && !el.textContent) && !exceeds(el, LARGE))) && tag !== 'body' && tag !== 'html';
   if (!role && !acts && !scrolls) return w.content(el, tag, style, inner);
   if (role === 'row') return writeRow(w, el, style, inner, acts);
   if (CELL_ROLES.has(role) && flags & IN_ROW) return writeCell(w, el, tag, style, inner, role, acts);

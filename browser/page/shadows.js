@@ -5,20 +5,17 @@ const HOST_TAGS = words('article aside blockquote body div footer h1 h2 h3 h4 h5
 
 // Asking about one element costs about as much as serialising this many.
 const ASK_COST = 15;
+const FEW_HOSTS = 100;
 
 const hosts = {
   /** Those that the last walk met. @type {Element[]} */
   met: [],
-  /** Those that Go is being asked about. @type {Element[]} */
-  asked: [],
   /** @type {WeakSet<Element>} */
   cleared: new WeakSet(),
-  /** Whether the whole document was searched. */
-  allCleared: false,
 };
 
 function unclearedHosts() {
-  return hosts.allCleared ? [] : hosts.met.filter((el) => !hosts.cleared.has(el));
+  return hosts.met.filter((el) => !hosts.cleared.has(el));
 }
 
 /**
@@ -27,17 +24,16 @@ function unclearedHosts() {
  * @param {[boolean, boolean]} args whether earlier answers are void; whether the markup showed a closed root
  */
 function suspects([expired, some]) {
-  if (expired || some) {
-    hosts.cleared = new WeakSet();
-    hosts.allCleared = false;
-  }
-  hosts.asked = unclearedHosts();
-  if (!some && !hasClosedRoots && hosts.asked.length > 20 && document.getElementsByTagName('*').length < hosts.asked.length * ASK_COST) {
-    hosts.allCleared = true;
-    return document.documentElement;
-  }
-  for (const el of hosts.asked) hosts.cleared.add(el);
-  return hosts.asked;
+  const small = hosts.met.length <= FEW_HOSTS || !exceeds(document.documentElement, FEW_HOSTS * ASK_COST);
+  const asked = hosts.met.filter((el) => some || !hosts.cleared.has(el) || (expired && (small || !isSettledText(el))));
+  for (const el of asked) hosts.cleared.add(el);
+  const byMarkup = !some && !hasClosedRoots && asked.length > 10 && !exceeds(document.documentElement, asked.length * ASK_COST);
+  return byMarkup ? document.documentElement : asked;
+}
+
+/** Most elements of a large page are text, which is not given a shadow root once it is there. @param {Element} el */
+function isSettledText(el) {
+  return /^(span|p|h\d)$/.test(el.localName) && el.firstChild !== null;
 }
 
 /** @param {[ShadowRoot, string]} args a closed root, and the probe's event name within it */

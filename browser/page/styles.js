@@ -1,7 +1,7 @@
 // An index of the style sheets. Some style questions cost too much to put to every element; the rules
 // say which few elements they can concern. A sheet that cannot be read concerns them all.
 
-/** @typedef {{generating: string[], positioned: string[], masksText: boolean}} SheetFacts */
+/** @typedef {{generating: string[], positioned: string[], masking: string[]}} SheetFacts */
 
 /** @type {WeakMap<CSSStyleSheet, {rules: number, first: CSSRule, facts: SheetFacts}>} */
 const sheetFacts = new WeakMap();
@@ -10,9 +10,17 @@ class Styles {
   /** @param {SheetFacts[]} sheets */
   constructor(sheets) {
     this.sheets = sheets;
-    /** Whether a rule may make text transparent, tiny or indented out of sight. */
-    this.masksText = sheets.some((facts) => facts.masksText);
-    this.generating = anyOf(sheets.flatMap((facts) => facts.generating));
+    const generating = sheets.flatMap((facts) => facts.generating);
+    const masking = [...sheets.flatMap((facts) => facts.masking), '[style*=color],[style*=font],[style*=indent],[style*=content-vis],[hidden],font'];
+    this.generating = anyOf(generating);
+    this.masking = anyOf(masking);
+    /** Matches what generates or masks, and what an attribute gives a role. */
+    this.unusual = anyOf([...generating, ...masking, '[role],[contenteditable],[draggable]']);
+  }
+
+  /** Whether el may make its text transparent, tiny, indented out of sight or unrendered. @param {Element} el */
+  masks(el) {
+    return this.masking === '*' || el.matches(this.masking);
   }
 
   /** Whether el may have text in ::before or ::after. @param {Element} el */
@@ -29,14 +37,14 @@ class Styles {
 /** @param {string[]} selectors */
 function anyOf(selectors) {
   if (selectors.includes('*')) return '*';
-  return selectors.length ? `:is(${selectors.join(',')})` : '';
+  return selectors.length ? `:is(${[...new Set(selectors)].join(',')})` : '';
 }
 
 /** @param {Document | ShadowRoot} root @param {Styles} [outer] the styles around a shadow root, which slotted nodes keep */
 function stylesOf(root, outer) {
   const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].map(factsOf);
   if (!outer) return new Styles(sheets);
-  const telling = sheets.filter((facts) => facts.masksText || facts.generating.length);
+  const telling = sheets.filter((facts) => facts.masking.length || facts.generating.length);
   return telling.length ? new Styles([...outer.sheets, ...telling]) : outer;
 }
 
@@ -46,12 +54,12 @@ function factsOf(sheet) {
   try {
     rules = sheet.cssRules;
   } catch {
-    return { generating: ['*'], positioned: ['*'], masksText: true };
+    return { generating: ['*'], positioned: ['*'], masking: ['*'] };
   }
   const known = sheetFacts.get(sheet);
   if (known?.rules === rules.length && known.first === rules[0]) return known.facts;
   /** @type {SheetFacts} */
-  const facts = { generating: [], positioned: [], masksText: false };
+  const facts = { generating: [], positioned: [], masking: [] };
   if (indexRules(rules, facts, false)) sheetFacts.set(sheet, { rules: rules.length, first: rules[0], facts });
   return facts;
 }
@@ -67,14 +75,15 @@ function indexRules(rules, facts, relative) {
       const imported = rule.styleSheet && factsOf(rule.styleSheet);
       facts.generating.push(...imported?.generating ?? []);
       facts.positioned.push(...imported?.positioned ?? []);
-      facts.masksText ||= !!imported?.masksText;
+      facts.masking.push(...imported?.masking ?? []);
       complete &&= !!imported;
     } else if ('style' in rule && !(rule instanceof CSSFontFaceRule)) {
       const { style, selectorText } = /** @type {CSSStyleRule} */ (rule);
       const selector = relative || !selectorText ? '*' : selectorText;
       if (/"[^"\s\ue000-\uf8ff]|" +[^"]|attr\(|var\(/.test(style.content)) facts.generating.push(selector.replace(/::(before|after)/g, ':where(*)'));
       if (/fixed|absolute|var/.test(style.position)) facts.positioned.push(selector);
-      facts.masksText ||= /transparent|[,/] 0\)/.test(style.color) || parseFloat(style.fontSize) === 0 || parseFloat(style.textIndent) < -99;
+      const masks = /transparent|rgba\(.*, 0\)|\/ 0\)/.test(style.color) || parseFloat(style.fontSize) === 0 || parseFloat(style.textIndent) < -99;
+      if (masks || style.contentVisibility === 'hidden') facts.masking.push(selector);
     }
     const inner = /** @type {CSSGroupingRule} */ (rule).cssRules;
     if (inner?.length && !(rule instanceof CSSKeyframesRule)) indexRules(inner, facts, relative || rule instanceof CSSStyleRule || 'start' in rule);

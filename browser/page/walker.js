@@ -1,6 +1,8 @@
 // The walk: one pass over what is rendered, deciding what is shown. nodes.js writes the lines.
 
 const MAX_DEPTH = 1000;
+// An element with more descendants than this that listens for clicks does so on their behalf.
+const LARGE = 200;
 
 // What an element inherits from those around it.
 const QUIET = 1; // its text is in a name already
@@ -11,10 +13,11 @@ const POINTER = 16; // the pointer cursor is inherited
 const SCANNED = 32; // the probe has looked at this subtree
 const IN_ROW = 64;
 const IN_SCROLLER = 128;
-const STYLED = 256; // a style attribute may mask text
+const STYLED = 256; // a style here or above may mask text
 const IN_CONTROL = 512;
 const INVISIBLE = 1024; // visibility: hidden, which a child can undo
 const IN_LABEL = 2048;
+const UNUSUAL = 4096; // not inherited
 const UNSEEN = FADED | CLIPPED | INVISIBLE;
 
 const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('head symbol clipPath mask pattern marker datalist col colgroup')]);
@@ -22,6 +25,8 @@ const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('head symbol clipPath m
 class Walker {
   /** @type {Set<Element>} */
   listening = new Set();
+  /** Elements that a rule or an attribute may set apart; see Styles. @type {Set<Element>} */
+  unusual = new Set();
   /** Elements that are written already. @type {Set<Element>} */
   done = new Set();
   /** Elements that could hold a closed shadow root. @type {Element[]} */
@@ -54,7 +59,7 @@ class Walker {
     const scope = el.getRootNode();
     if (scope instanceof ShadowRoot) this.namer.styles = this.styles = stylesOf(scope, this.styles);
     this.start = el;
-    this.visit(el, STYLED * Number(!!el.closest('[style]')) | IN_SCROLLER * Number(el !== document.documentElement));
+    this.visit(el, STYLED * Number(!!climb(parentOf(el), (up) => this.styles.masks(up))) | IN_SCROLLER * Number(el !== document.documentElement));
     this.out.flush();
     this.done.add(el);
   }
@@ -71,9 +76,9 @@ class Walker {
     const view = this.view;
     if (view && !inline && this.isOutOfView(el, view)) return;
 
+    if (!(flags & SCANNED)) flags |= this.scan(el);
     flags = this.sight(el, style, inline, flags);
     if (flags < 0) return;
-    if (!(flags & SCANNED) && !this.plain && findListeners(el, this.listening)) flags |= SCANNED;
     let scrolls = false;
     if (!inline && style.overflow !== 'visible' && el !== document.body && el !== document.documentElement) {
       if (isCollapsed(el)) flags |= CLIPPED | (style.position === 'static' ? ESCAPABLE : 0);
@@ -92,13 +97,29 @@ class Walker {
   }
 
   /**
+   * Finds the listeners and the unusual elements of a whole subtree at once, which is far cheaper than
+   * asking each element. A subtree too large for the budget is scanned in pieces, as the walk reaches them.
+   * @param {Element} el
+   */
+  scan(el) {
+    const unusual = this.styles.unusual;
+    if (el.matches(unusual)) this.unusual.add(el);
+    if (el.firstElementChild) {
+      if (exceeds(el, this.view ? LARGE : Math.max(LARGE, Math.min(this.out.budget / 40, 1e6)))) return 0;
+      for (const inner of el.querySelectorAll(unusual)) this.unusual.add(inner);
+    }
+    if (!this.plain) findListeners(el, this.listening);
+    return SCANNED;
+  }
+
+  /**
    * Updates the flags for how an element is drawn, or returns -1 if nothing in it can be seen.
    * @param {Element} el @param {CSSStyleDeclaration} style @param {boolean} inline @param {number} flags
    */
   sight(el, style, inline, flags) {
     flags = style.visibility === 'visible' ? flags & ~INVISIBLE : flags | INVISIBLE;
     if (style.opacity === '0' && !isRevealing(el, style)) flags |= FADED;
-    if (el.hasAttribute('style')) flags |= STYLED;
+    flags = this.unusual.has(el) ? flags | UNUSUAL | (this.styles.masks(el) ? STYLED : 0) : flags & ~UNUSUAL;
     // What is positioned is never inline.
     if (inline) return flags;
     const position = style.position;
@@ -108,7 +129,7 @@ class Walker {
     } else if (position !== 'static') {
       flags &= ~ESCAPABLE;
     }
-    return style.contentVisibility === 'hidden' ? -1 : flags;
+    return flags & UNUSUAL && style.contentVisibility === 'hidden' ? -1 : flags;
   }
 
   /** @param {Element} el @param {DOMRect} view */
@@ -146,9 +167,9 @@ class Walker {
     if (shadow || assigned?.length) flags &= ~SCANNED;
 
     let reads = !(flags & (QUIET | UNSEEN)) && (out.keepsText || (flags & IN_ROW) !== 0);
-    const generates = reads && styles.generates(el);
+    const generates = reads && flags & UNUSUAL && styles.generates(el);
     if (generates) this.decoration(el, '::before');
-    let unchecked = flags & STYLED || this.styles.masksText;
+    let unchecked = (flags & STYLED) !== 0;
     const folded = tag === 'details' && !el.hasAttribute('open');
     let i = 0;
     /** @type {Node | null | undefined} */

@@ -7,7 +7,6 @@
   const NATIVE = /^(a|button|input|select|textarea|label|summary)$/;
   // A framework's root listens for every kind of event on behalf of its descendants.
   const DELEGATING = 30;
-  const SCAN = 200;
   const TIMER_CHAIN = 3;
   // A watch that nobody ends gives the page its own functions back.
   const WATCH_MS = 30000;
@@ -22,16 +21,14 @@
     return false;
   }
 
-  /** The offsets of the elements that listen, after '+' if there are more elements than were looked at. @param {Element} root */
+  /** The offsets, in document order, of the elements that listen. @param {Element} root */
   function scan(root) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     const offsets = [];
-    let count = 0;
     /** @type {Node | null} */
     let el = root;
-    for (; el && count < SCAN; el = walker.nextNode(), count++) if (listens(/** @type {Element} */ (el))) offsets.push(count);
-    // Something that large which listens is handling its descendants' clicks; the walk asks again for those.
-    return el ? '+' : `.${offsets.join(',')}`;
+    for (let at = 0; el; at++, el = walker.nextNode()) if (listens(/** @type {Element} */ (el))) offsets.push(at);
+    return offsets.join(',');
   }
 
   /** The delays of the timers that input has set and that have yet to fire. @type {Map<unknown, number>} */
@@ -93,7 +90,7 @@
     else if (question === 'timers') answer = [...timers.values()].join(',');
     else if (question === 'watch') watch();
     else if (question === 'unwatch') restore?.();
-    dispatchEvent(new CustomEvent(`${channel}!`, { detail: answer }));
+    if (answer) dispatchEvent(new CustomEvent(`${channel}!`, { detail: answer }));
   }
 
   addEventListener(channel, reply, true);

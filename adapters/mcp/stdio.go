@@ -22,8 +22,10 @@ import (
 const lastWords = 2 * time.Second
 
 // ServeStdio serves one client until in ends, out breaks or ctx ends, and then cancels the calls that are
-// still running. A read that is blocked on in lasts until the caller closes it.
+// still running. A read that is blocked on in may last until the caller closes it.
 func ServeStdio(ctx context.Context, set *toolset.Set, in io.Reader, out io.Writer) error {
+	in, restore := polled(in, out)
+	defer restore()
 	return serveStream(ctx, newServer(set), in, out)
 }
 

@@ -109,7 +109,8 @@ func (s *Session) RequireFile(ctx context.Context, path, destination string) (re
 	}
 	what := fmt.Sprintf("the file %q", filepath.Base(path))
 	// The same refusal as for a file that exists, so that the agent cannot explore the disk.
-	if _, err := os.Stat(request.Path); err != nil && !s.has(ctx, request) {
+	// Nor is the person asked about a directory, which would grant all under it.
+	if info, err := os.Stat(request.Path); (err != nil || !info.Mode().IsRegular()) && !s.has(ctx, request) {
 		return "", notGranted(what, "--allow-path")
 	}
 	if err := s.require(ctx, request, what, "--allow-path"); err != nil {

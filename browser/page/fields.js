@@ -81,7 +81,8 @@ function expectText(el, text) {
   if (!el || !takesText(el) || !text.trim()) return;
   if (isReadOnly(el)) throw new Refusal('disabled', `${describe(el)} is read-only`);
   if (isSecret(el)) keepSecret(text);
-  const record = (typed = { el, heard: false, before: valueOf(el) });
+  const record = { el, heard: false, before: valueOf(el) };
+  typed = record;
   el.addEventListener('input', () => (record.heard = true), { once: true });
 }
 

@@ -1,7 +1,6 @@
 // Runs in the page's own world, and answers the isolated world about listeners and timers. It defines
 // no global, and nothing that it says is trusted beyond marking an element as clickable.
-/** @param {string} channel */
-(function (channel) {
+(function (/** @type {string} */ channel) {
   const listenersOf = getEventListeners;
   const POINTER_TYPES = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu', 'dragstart', 'drop'];
   const NATIVE = /^(a|button|input|select|textarea|label|summary)$/;

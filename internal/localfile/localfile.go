@@ -62,7 +62,9 @@ func resolve(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	path = filepath.Clean(path)
+	if clean := filepath.Clean(path); clean != path {
+		return resolve(clean) // dropping "absent/.." can leave a link at the end
+	}
 	parent := filepath.Dir(path)
 	if parent == path {
 		return path

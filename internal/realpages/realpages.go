@@ -63,7 +63,7 @@ func Handler() (http.Handler, error) {
 		{"the build of the sample apps", "/apps/", filepath.Join(moduleRoot(), appsDir), "components/index.html"},
 	} {
 		if _, err := os.Stat(filepath.Join(part.dir, part.probe)); err != nil {
-			return nil, fmt.Errorf("%s is missing; run `make pages`: %w", part.name, err)
+			return nil, fmt.Errorf("%s is missing; run `make apps`: %w", part.name, err)
 		}
 		mux.Handle("GET "+part.prefix, http.StripPrefix(part.prefix, http.FileServer(http.Dir(part.dir))))
 	}

@@ -77,7 +77,7 @@ func (r *run) all(ctx context.Context) {
 		return
 	}
 	defer t.turn.give()
-	if !r.authorize(ctx) {
+	if !r.checkSelectors(ctx) || !r.authorize(ctx) {
 		return
 	}
 	r.navigations, r.touched = t.navigationCount(), map[*frame]int{}

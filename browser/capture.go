@@ -206,6 +206,9 @@ func (t *Tab) frameShot(ctx context.Context, w *world, options CaptureOptions) (
 				return outer.call(ctx, "boxThrough", args{"key": iframe, "x": box.X, "y": box.Y, "width": box.Width, "height": box.Height}, &box)
 			})
 		}
+		if err == nil && n.frame != t.main {
+			err = cmp.Or(w.call(ctx, "redrawn", nil, nil), n.call(ctx, "redrawn", nil, nil))
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -58,15 +59,21 @@ func (r *run) eval(ctx context.Context, step Step) error {
 	r.whole = true
 	evaluate := func(script string) (reply proto.RuntimeEvaluateResult, err error) {
 		// In REPL mode a script may use await, and declare a name again.
-		err = w.wait(ctx, w.send(proto.RuntimeEvaluate{Expression: script, ObjectGroup: objectGroup, ReplMode: true}), &reply)
+		err = w.wait(ctx, w.send(proto.RuntimeEvaluate{Expression: script, ObjectGroup: w.group(), ReplMode: true}), &reply)
 		return reply, err
 	}
 	reply, err := evaluate(step.value())
-	if err == nil && reply.ExceptionDetails != nil && exceptionText(reply.ExceptionDetails) == "SyntaxError: Illegal return statement" {
-		reply, err = evaluate("async () => {" + step.value() + "\n}")
+	// Nothing has run after these two, which mean that the script is a function or the body of one.
+	if err == nil && reply.ExceptionDetails != nil {
+		switch exceptionText(reply.ExceptionDetails) {
+		case "SyntaxError: Illegal return statement":
+			reply, err = evaluate("async () => {" + step.value() + "\n}")
+		case "SyntaxError: Function statements require a function name":
+			reply, err = evaluate("(" + strings.TrimRight(step.value(), "; \n") + "\n)")
+		}
 	}
 	if err == nil && reply.ExceptionDetails == nil && reply.Result.ObjectID != "" {
-		call := w.send(proto.RuntimeCallFunctionOn{ObjectID: reply.Result.ObjectID, AwaitPromise: true, ObjectGroup: objectGroup,
+		call := w.send(proto.RuntimeCallFunctionOn{ObjectID: reply.Result.ObjectID, AwaitPromise: true, ObjectGroup: w.group(),
 			FunctionDeclaration: "async function(){return JSON.stringify(await (typeof this=='function'?this():this))??'null'}"})
 		reply = proto.RuntimeEvaluateResult{}
 		if err = w.wait(ctx, call, &reply); err == nil && reply.ExceptionDetails == nil {
@@ -75,6 +82,7 @@ func (r *run) eval(ctx context.Context, step Step) error {
 	}
 	switch {
 	case err != nil:
+		r.whole = !errors.Is(err, errClosed)
 		return err
 	case reply.ExceptionDetails != nil:
 		return fault.New(fault.Script, "the script threw %s", budget.QuoteClip(exceptionText(reply.ExceptionDetails), 300))

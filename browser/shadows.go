@@ -109,8 +109,8 @@ func (w *world) markupHasClosedRoot(ctx context.Context, root proto.RuntimeRemot
 
 // adopt gives a closed root to our script, and has the probe listen within it.
 func (w *world) adopt(ctx context.Context, root proto.DOMBackendNodeID) error {
-	ours := w.send(proto.DOMResolveNode{BackendNodeID: root, ExecutionContextID: w.context, ObjectGroup: objectGroup})
-	pages := w.send(proto.DOMResolveNode{BackendNodeID: root, ObjectGroup: objectGroup})
+	ours := w.send(proto.DOMResolveNode{BackendNodeID: root, ExecutionContextID: w.context, ObjectGroup: w.group()})
+	pages := w.send(proto.DOMResolveNode{BackendNodeID: root, ObjectGroup: w.group()})
 	channel := fmt.Sprint(w.tab.link.name, root)
 	var resolved proto.DOMResolveNodeResult
 	if err := w.wait(ctx, ours, &resolved); err != nil {

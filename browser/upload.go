@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -30,11 +31,41 @@ type chooser struct {
 	session proto.TargetSessionID
 }
 
-func (t *Tab) checkFiles(ctx context.Context, paths []string) ([]file, error) {
-	site := t.location()
-	if !isWeb(site) {
-		site = ""
+// siteOf is the URL of the site that a frame's files go to, or "" for a local page.
+func (t *Tab) siteOf(f *frame) string {
+	t.lock()
+	defer t.unlock()
+	for ; f != nil && f != t.main; f = f.parent {
+		if url := strings.TrimPrefix(f.url, "blob:"); isWeb(url) {
+			return url
+		}
 	}
+	if url := strings.TrimPrefix(t.url, "blob:"); isWeb(url) {
+		return url
+	}
+	return ""
+}
+
+// likelyFrame is where a target is before the batch runs, so that the person is asked about the right site.
+func (t *Tab) likelyFrame(ctx context.Context, target Target) *frame {
+	f := t.main
+	t.lock()
+	alone := len(t.frames) == 1
+	t.unlock()
+	if alone || t.browser.options.Session == nil || target.isPoint() {
+		return f
+	}
+	_ = t.bounded(ctx, 0, func(ctx context.Context) error {
+		n, err := t.find(ctx, target)
+		if err == nil {
+			f = n.frame
+		}
+		return err
+	})
+	return f
+}
+
+func (t *Tab) checkFiles(ctx context.Context, paths []string, site string) ([]file, error) {
 	files := make([]file, len(paths))
 	for i, path := range paths {
 		resolved, err := localfile.Resolve(path)
@@ -97,9 +128,15 @@ func paths(files []file) []string {
 	return list
 }
 
-// stepFiles returns the paths of the step's files, if they are still the ones that were checked.
-func (r *run) stepFiles() ([]string, error) {
+// stepFiles returns the paths of the step's files, if they are still the ones that were checked and the
+// frame that really gets them may have them.
+func (r *run) stepFiles(ctx context.Context, to *frame) ([]string, error) {
 	for _, f := range r.files[r.index] {
+		if session := r.tab.browser.options.Session; session != nil {
+			if _, err := session.RequireFile(ctx, f.path, r.tab.siteOf(to)); err != nil {
+				return nil, err
+			}
+		}
 		if now, err := os.Lstat(f.path); err != nil || !now.Mode().IsRegular() || !os.SameFile(now, f.info) {
 			return nil, fault.New(fault.NotGranted, "files: %s was replaced or removed after it was checked; try again", quote(f.info.Name()))
 		}
@@ -141,7 +178,7 @@ func (r *run) upload(ctx context.Context, step Step) (err error) {
 		n.world, request.BackendNodeID, err = r.openChooser(ctx, step)
 	}
 	if err == nil {
-		request.Files, err = r.stepFiles()
+		request.Files, err = r.stepFiles(ctx, n.frame)
 	}
 	if err != nil {
 		return err
@@ -180,7 +217,9 @@ func (r *run) openChooser(ctx context.Context, step Step) (*world, proto.DOMBack
 	if opened.BackendNodeID == 0 {
 		return nil, 0, fault.New(fault.Unavailable, "the page uses the File System Access picker, which cannot be given files; try drop")
 	}
-	return &world{tab: t, frame: s.frame, session: opened.session}, opened.BackendNodeID, nil
+	t.lock()
+	defer t.unlock()
+	return &world{tab: t, frame: t.frame(opened.FrameID, nil), session: opened.session}, opened.BackendNodeID, nil
 }
 
 func (r *run) drop(ctx context.Context, step Step) error {
@@ -188,7 +227,7 @@ func (r *run) drop(ctx context.Context, step Step) error {
 	if err != nil {
 		return err
 	}
-	files, err := r.stepFiles()
+	files, err := r.stepFiles(ctx, s.frame)
 	if err != nil {
 		return err
 	}

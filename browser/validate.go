@@ -3,7 +3,9 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -79,6 +81,44 @@ func (r *run) validate() bool {
 	return receipt.Check(len(b.Steps), func(i int) error { return b.Steps[i].validate() })
 }
 
+// checkSelectors has the browser parse the selectors that would otherwise be met only after some input.
+func (r *run) checkSelectors(ctx context.Context) bool {
+	if len(r.batch.Steps) == 1 && r.batch.Expect == nil {
+		return true
+	}
+	parse := func(target Target, to string) error {
+		fields := map[string][]string{"selector": {target.Selector}, "toSelector": {to}, "frame": strings.Split(target.Frame, ">>")}
+		for field, selectors := range fields {
+			for _, selector := range selectors {
+				if selector = strings.TrimSpace(selector); selector == "" || plainSelector.MatchString(selector) {
+					continue
+				}
+				// A page that cannot answer fails the step that needs it.
+				if err := r.tab.bounded(ctx, patience, func(ctx context.Context) error {
+					w, err := r.tab.world(ctx, r.tab.main)
+					if err != nil {
+						return err
+					}
+					return w.call(ctx, "requireSelector", args{"field": field, "selector": selector}, nil)
+				}); errors.Is(err, ErrInvalidArgument) {
+					return err
+				}
+				r.tab.stuck = false
+			}
+		}
+		return nil
+	}
+	if e := r.batch.Expect; e != nil {
+		if err := parse(e.Target, ""); err != nil {
+			r.receipt.Fail(fault.Prefix("expect", err))
+		}
+	}
+	return r.receipt.Check(len(r.batch.Steps), func(i int) error { return parse(r.batch.Steps[i].Target, r.batch.Steps[i].ToSelector) })
+}
+
+// plainSelector matches selectors that are valid on sight.
+var plainSelector = regexp.MustCompile(`^[#.]?[a-zA-Z][\w-]*$`)
+
 // authorize checks every grant and file that the batch needs, and may ask the person.
 func (r *run) authorize(ctx context.Context) bool {
 	b := r.tab.browser
@@ -92,7 +132,7 @@ func (r *run) authorize(ctx context.Context) bool {
 		case step.Op == OpEval && b.options.Session != nil:
 			return b.options.Session.RequireEval()
 		case len(step.Files) > 0:
-			if r.files[i], err = r.tab.checkFiles(ctx, step.Files); err != nil {
+			if r.files[i], err = r.tab.checkFiles(ctx, step.Files, r.tab.siteOf(r.tab.likelyFrame(ctx, step.Target))); err != nil {
 				return fault.Prefix("files", err)
 			}
 		}

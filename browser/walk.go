@@ -117,6 +117,16 @@ func (t *Tab) walkChildren(ctx context.Context, w *world, frames []embedded, opt
 			children[i].state = " unavailable"
 			continue
 		}
+		t.lock()
+		_, remote := t.remotes[f.id]
+		phase := f.phase
+		t.unlock()
+		if phase != idle && phase != finishing {
+			children[i].state = " loading"
+		}
+		if remote && phase == fetching {
+			continue // it answers nothing until its next document arrives
+		}
 		options := options
 		options.Indent = iframe.Indent
 		walking.Go(func() {

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
@@ -220,12 +221,12 @@ func (w *world) call(ctx context.Context, method string, argument, result any) e
 	return w.finish(ctx, w.start(method, argument), result)
 }
 
-// objectGroup holds the handles that a call takes, until [world.release].
-const objectGroup = "reins"
+// group holds the handles that a call takes, until [world.release]. Frames share a session, so each has its own.
+func (w *world) group() string { return fmt.Sprint("reins", w.context) }
 
 func (w *world) objectCall(method string, list ...any) proto.RuntimeCallFunctionOn {
 	return proto.RuntimeCallFunctionOn{
-		ObjectID: w.api, FunctionDeclaration: "function(...a){return this.object(...a)}", ObjectGroup: objectGroup,
+		ObjectID: w.api, FunctionDeclaration: "function(...a){return this.object(...a)}", ObjectGroup: w.group(),
 		Arguments: values(append([]any{method}, list...)...),
 	}
 }
@@ -242,7 +243,7 @@ func (w *world) object(ctx context.Context, method string, list ...any) (proto.R
 	return object.ObjectID, nil
 }
 
-func (w *world) release() { w.send(proto.RuntimeReleaseObjectGroup{ObjectGroup: objectGroup}) }
+func (w *world) release() { w.send(proto.RuntimeReleaseObjectGroup{ObjectGroup: w.group()}) }
 
 // child returns the frame that the iframe with a ref shows.
 func (w *world) child(ctx context.Context, ref int) (*frame, error) {

@@ -12,7 +12,7 @@ class Refusal extends Error {
 
 /** @type {Record<string, (argument: any) => unknown>} */
 const methods = {
-  walk, select, requireFrame, node, drift, state, checkedNow, extract, changed,
+  walk, select, requireSelector, requireFrame, node, drift, state, checkedNow, extract, changed,
   suspects, adopt, watch, settle, redrawn, unwatch,
   aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, prepareUpload, fileProbe, fileFacts,
   view, showPoint, box, boxThrough, mark, unmark,

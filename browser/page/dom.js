@@ -8,10 +8,21 @@ function shadowOf(el) {
   return el.shadowRoot ?? closedRoots.get(el) ?? null;
 }
 
+/** A node's true property, whatever a form's fields are called. @param {Node} node @param {string} name */
+function intrinsic(node, name) {
+  return Reflect.get(Node.prototype, name, node);
+}
+
+/** A field's name hides its form's property of that name. Such a form is looked through, not at. @param {unknown} node */
+function isClobbered(node) {
+  return node instanceof HTMLFormElement &&
+    Object.getOwnPropertyNames(node).some((name) => name in Element.prototype && !/^(id|role|children|prefix|slot|part|remove)$/.test(name));
+}
+
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
-  // A form's fields shadow its properties by name, so go to the prototype.
-  const parent = Reflect.get(Node.prototype, 'parentNode', node);
+  const parent = intrinsic(node, 'parentNode');
+  if (isClobbered(parent)) return parentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const root = shadowOf(parent);
@@ -61,12 +72,18 @@ function elementAt(x, y) {
   return el;
 }
 
-/** Matches in every shadow root under a scope. @param {ParentNode} scope @param {string} selector @returns {Element[]} */
-function queryShadows(scope, selector) {
-  return [...(scope instanceof Element ? [scope] : []), ...scope.querySelectorAll('*')].flatMap((el) => {
+/** The matches under a scope and in the shadow roots there, in document order. @param {Document | ShadowRoot | Element} scope @param {string} selector @returns {Element[]} */
+function queryDeep(scope, selector) {
+  const light = new Set(scope.querySelectorAll(selector));
+  const found = [];
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  for (let node = scope instanceof Element ? scope : walker.nextNode(); node; node = walker.nextNode()) {
+    const el = /** @type {Element} */ (node);
+    if (light.has(el)) found.push(el);
     const root = shadowOf(el);
-    return root ? [...root.querySelectorAll(selector), ...queryShadows(root, selector)] : [];
-  });
+    if (root instanceof ShadowRoot) for (const inner of queryDeep(root, selector)) found.push(inner);
+  }
+  return found;
 }
 
 /** @param {Element} el */
@@ -86,7 +103,8 @@ function isLabelOperated(el) {
 
 /** @param {Element} el @returns {HTMLLabelElement[]} */
 function labelsOf(el) {
-  return [...(/** @type {HTMLInputElement} */ (el).labels ?? [])];
+  const { labels } = /** @type {HTMLInputElement} */ (el);
+  return labels instanceof NodeList ? [...labels] : [];
 }
 
 /** The size of the viewport, scroll bars included. */

@@ -98,7 +98,7 @@ class Namer {
     } else {
       for (const child of childrenOf(el)) {
         if (child instanceof Text) text += child.data;
-        else if (child instanceof Element && child !== this.subject) text += this.part(child, referred, hiddenToo, depth + 1);
+        else if (child instanceof Element && child !== this.subject && !isClobbered(child)) text += this.part(child, referred, hiddenToo, depth + 1);
       }
     }
     return generates ? text + generated(el, '::after', true) : text;

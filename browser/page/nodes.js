@@ -254,7 +254,9 @@ function writeClickable(w, el, tag, style, flags, role) {
     line.name = squeeze(textOf(el, 60)).slice(0, 60);
   }
   const box = count === 0 && !line.name ? el.getBoundingClientRect() : null;
-  const needless = (count > 0 && inner?.every((under) => under.acts) && (!line.name || line.name === inner[0].name) &&
+  // An app's root listens on behalf of everything in it.
+  const delegates = count > 1 && el.parentNode === document.body && !(flags & POINTER) && out.lines.slice(index + 1).some((under) => under.acts);
+  const needless = delegates || (count > 0 && inner?.every((under) => under.acts) && (!line.name || line.name === inner[0].name) &&
     (count === 1 || inner.some((under) => FIELD_ROLES.has(under.head)))) || (box && !(box.width && box.height));
   if (needless) unwrap(out, index);
   else finish(w, line, el, true);

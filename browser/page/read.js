@@ -67,19 +67,24 @@ function named(lines, inModals, { role, name }) {
 }
 
 function allHosts() {
-  const all = [...document.querySelectorAll('*'), ...queryShadows(document, '*')];
+  const all = queryDeep(document, '*');
   return all.filter((el) => (HOST_TAGS.has(el.localName) || el.localName.includes('-')) && !shadowOf(el));
 }
 
-/** The matches in the document or, if it has none, in its shadow roots. @param {string} selector */
-function matches(selector) {
-  let found;
+/** @param {{field: string, selector: string}} request */
+function requireSelector({ field, selector }) {
   try {
-    found = [...document.querySelectorAll(selector)];
+    new DocumentFragment().querySelector(selector);
   } catch {
-    throw new Refusal('invalid_argument', `selector: ${brief(selector)} is not valid CSS; fix it, or use a ref or element`);
+    throw new Refusal('invalid_argument', `${field}: ${brief(selector)} is not valid CSS; fix it, or use a ref or element`);
   }
-  return found.length ? found : queryShadows(document, selector);
+}
+
+/** The matches in the document and its shadow roots. An id means the document's, if it has one. @param {string} selector */
+function matches(selector) {
+  requireSelector({ field: 'selector', selector });
+  const light = [...document.querySelectorAll(selector)];
+  return light.length && /^#[\w-]+$/.test(selector) ? light : queryDeep(document, selector);
 }
 
 /** The visible matches of a selector or, if there are none, the hidden ones. @param {{selector: string, most: number}} query */
@@ -87,7 +92,7 @@ function select({ selector, most }) {
   const all = matches(selector);
   const visible = all.length > 1 ? all.filter(isVisible) : all;
   const found = visible.length ? visible : all;
-  hosts.met = all.length ? [] : allHosts();
+  hosts.met = visible.some(isVisible) ? [] : allHosts();
   return {
     found: found.slice(0, most).map((el) => entryOf(el).number),
     count: found.length,
@@ -128,7 +133,7 @@ function delegate(el, test) {
   if (test(el)) return el;
   if (el instanceof HTMLLabelElement && el.control) return test(el.control) ? el.control : null;
   const kinds = 'input,textarea,select,[contenteditable],[role]';
-  const inner = [...el.querySelectorAll(kinds), ...queryShadows(el, kinds)].filter(test);
+  const inner = queryDeep(el, kinds).filter(test);
   const shown = inner.length > 1 ? inner.filter(isVisible) : inner;
   return shown.length === 1 ? shown[0] : null;
 }

@@ -85,7 +85,7 @@ function statesOf(el, role, name) {
     if (checked) states += checked === 'mixed' ? ' mixed' : CHECK_ROLES.has(role) ? ' checked' : ' pressed';
   }
   if (el instanceof HTMLOptionElement ? el.selected : el.getAttribute('aria-selected') === 'true') states += ' selected';
-  const expanded = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.getAttribute('aria-expanded');
+  const expanded = expandedOf(el);
   if (expanded === 'true' || expanded === 'false') states += expanded === 'true' ? ' expanded' : ' collapsed';
   if ((CONTROL_ROLES.has(role) || field) && isDisabled(el)) states += ' disabled';
   if (field || CHECK_ROLES.has(role)) {
@@ -95,6 +95,13 @@ function statesOf(el, role, name) {
   }
   if ((role === 'dialog' || role === 'alertdialog') && isModal(el)) states += ' modal';
   return states;
+}
+
+/** @param {Element} el */
+function expandedOf(el) {
+  if (el.localName === 'summary') return String(el.parentElement?.hasAttribute('open'));
+  const popover = /** @type {HTMLButtonElement} */ (el).popoverTargetElement;
+  return el.getAttribute('aria-expanded') ?? (popover ? String(popover.matches(':popover-open')) : null);
 }
 
 /** A required field that nobody has touched is not yet wrong. @param {Element} el */

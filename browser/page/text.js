@@ -25,7 +25,7 @@ function brief(text, most = 60) {
 /** Names an element in an error. @param {Element} el */
 function describe(el) {
   const role = roleOf(el, el.localName);
-  const name = (role && new Namer().name(el, role)) || (isSecret(el) ? '' : textOf(el, 80));
+  const name = (role && new Namer().name(el, role)) || (FIELD_ROLES.has(role) ? '' : textOf(el, 80));
   const id = el.getAttribute('id');
   const kind = role || (id && /^[\w-]{1,40}$/.test(id) ? `${el.localName}#${id}` : el.localName.slice(0, 40));
   return name ? `${kind} ${brief(name)}` : kind;

@@ -157,7 +157,6 @@ class Walker {
 
   /** Visits what an element renders. @param {Element} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} flags */
   content(el, tag, style, flags) {
-    const out = this.out;
     const styles = this.styles;
     const hostable = HOST_TAGS.has(tag) || tag.includes('-');
     const shadow = hostable ? shadowOf(el) : null;
@@ -166,26 +165,40 @@ class Walker {
     const assigned = tag === 'slot' ? /** @type {HTMLSlotElement} */ (el).assignedNodes?.() : null;
     if (shadow || assigned?.length) flags &= ~SCANNED;
 
-    let reads = !(flags & (QUIET | UNSEEN)) && (out.keepsText || (flags & IN_ROW) !== 0);
-    const generates = reads && flags & UNUSUAL && styles.generates(el);
+    const generates = flags & UNUSUAL && this.reads(flags) && styles.generates(el);
     if (generates) this.decoration(el, '::before');
-    let unchecked = (flags & STYLED) !== 0;
-    const folded = tag === 'details' && !el.hasAttribute('open');
-    let i = 0;
-    /** @type {Node | null | undefined} */
-    let child = assigned?.length ? assigned[0] : (shadow ?? el).firstChild;
-    for (; child && !out.full; child = assigned?.length ? assigned[++i] : child.nextSibling) {
-      const type = child.nodeType;
-      if (type === 1) {
-        if (!folded || /** @type {Element} */ (child).localName === 'summary') this.visit(/** @type {Element} */ (child), flags);
-      } else if (type === 3 && reads && !folded) {
-        if (unchecked && isTextMasked(style)) reads = false;
-        else this.text(/** @type {Text} */ (child).data, el, style);
-        unchecked = false;
-      }
-    }
+    if (tag === 'details' && !el.hasAttribute('open')) this.children(el, [...el.querySelectorAll(':scope>summary')].slice(0, 1), style, flags);
+    else this.children(el, assigned?.length ? assigned : (shadow ?? el).firstChild, style, flags);
     if (generates) this.decoration(el, '::after');
-    this.namer.styles = this.styles = styles;
+    if (shadow) this.namer.styles = this.styles = styles;
+  }
+
+  /** Whether text is wanted here. @param {number} flags */
+  reads(flags) {
+    return !(flags & (QUIET | UNSEEN)) && (this.out.keepsText || (flags & IN_ROW) !== 0);
+  }
+
+  /** @param {Element} el @param {Node[] | Node | null} nodes a list, or the first of some siblings @param {CSSStyleDeclaration} style @param {number} flags */
+  children(el, nodes, style, flags) {
+    const list = Array.isArray(nodes) ? nodes : null;
+    let reads = this.reads(flags);
+    let unchecked = (flags & STYLED) !== 0;
+    /** @type {Node | null | undefined} */
+    let child = list ? list[0] : /** @type {Node | null} */ (nodes);
+    for (let i = 1; child && !this.out.full; i++) {
+      const clobbered = isClobbered(child);
+      if (child instanceof Text) {
+        if (reads && unchecked) reads = !isTextMasked(style);
+        if (reads) this.text(child.data, el, style);
+        unchecked = false;
+      } else if (clobbered) {
+        const own = getComputedStyle(/** @type {Element} */ (child));
+        if (own.display !== 'none') this.children(el, intrinsic(child, 'firstChild'), own, flags & ~SCANNED);
+      } else if (child instanceof Element) {
+        this.visit(child, flags);
+      }
+      child = list ? list[i] : clobbered ? intrinsic(child, 'nextSibling') : child.nextSibling;
+    }
   }
 
   /** @param {string} text @param {Element} el @param {CSSStyleDeclaration} style */

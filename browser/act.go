@@ -61,7 +61,7 @@ type run struct {
 
 	// Of the step in progress:
 	index int
-	input bool // it is not to run after a navigation
+	op    opSpec
 	sent  bool // input has left
 	whole bool // all of its input has left
 }
@@ -76,7 +76,7 @@ func (r *run) all(ctx context.Context) {
 		receipt.Fail(err)
 		return
 	}
-	defer t.turn.give()
+	defer t.leave()
 	if !r.checkSelectors(ctx) || !r.authorize(ctx) {
 		return
 	}
@@ -84,7 +84,7 @@ func (r *run) all(ctx context.Context) {
 
 	if r.checkSnapshot(ctx) {
 		receipt.Run(ctx, len(r.batch.Steps), func(i int) (bool, error) {
-			r.index, r.input, r.sent, r.whole = i, ops[r.batch.Steps[i].Op].input, false, false
+			r.index, r.op, r.sent, r.whole = i, ops[r.batch.Steps[i].Op], false, false
 			err := r.step(ctx, r.batch.Steps[i])
 			coded(&err)
 			return r.sent, err
@@ -122,12 +122,13 @@ func (r *run) checkSnapshot(ctx context.Context) bool {
 	return r.checkRefs(ctx, steps) && r.takeBaseline(ctx, shown)
 }
 
-// checkRefs refuses refs that changed between the snapshot and now. Other faults wait for their step.
+// checkRefs refuses refs that changed between the snapshot and now, before the batch can change them itself.
+// Other faults wait for their step, and the first step's ref is checked as it is prepared.
 func (r *run) checkRefs(ctx context.Context, steps []Step) bool {
 	calls := make([]*cdp.Call, len(steps))
 	nodes := make([]node, len(steps))
 	for i, step := range steps {
-		if ops[step.Op].labelled && step.Ref != "" {
+		if i > 0 && ops[step.Op].labelled && step.Ref != "" {
 			var err error
 			if nodes[i], err = r.tab.byRef(step.Ref); err == nil {
 				calls[i] = nodes[i].start("drift", nodes[i].ref)
@@ -138,12 +139,8 @@ func (r *run) checkRefs(ctx context.Context, steps []Step) bool {
 		if calls[i] == nil {
 			return nil
 		}
-		var change string
-		err := r.tab.permitted(ctx, 0, func(ctx context.Context) error { return nodes[i].finish(ctx, calls[i], &change) })
-		if change != "" {
-			return fault.New(fault.StaleRef, "%s", change)
-		}
-		if errors.Is(err, ErrStaleRef) || errors.Is(err, ErrNotFound) || errors.Is(err, errDialog) || errors.Is(err, errReplaced) {
+		err := r.tab.permitted(ctx, 0, func(ctx context.Context) error { return nodes[i].drifted(ctx, calls[i]) })
+		if errors.Is(err, errDialog) || errors.Is(err, errReplaced) {
 			return nil
 		}
 		return err
@@ -256,12 +253,13 @@ func (r *run) dispatch(ctx context.Context, w *world, last bool, requests ...pro
 		return err
 	}
 	r.begin(w.frame)
-	r.whole = last
+	r.whole, w.settling = last, nil
 	calls := make([]*cdp.Call, len(requests))
 	for i, request := range requests {
 		calls[i] = w.send(request)
 	}
 	for _, call := range calls {
+		w.drawUntil(ctx, call)
 		if err := w.wait(ctx, call, nil); err != nil {
 			return err
 		}
@@ -287,6 +285,7 @@ func (r *run) watch(w *world) {
 // release undoes what the batch set up in the page.
 func (r *run) release() {
 	for _, w := range r.watched {
+		w.settling = nil
 		w.start("unwatch", nil)
 	}
 	for _, session := range r.intercepts {

@@ -21,16 +21,40 @@ var (
 	errCrashed = fault.New(fault.Unavailable, "the tab crashed; the next call loads its page again")
 )
 
-// enter waits for the tab's turn and makes it usable. The caller gives the turn back if there is no error.
+// enter waits for the tab's turn and makes it usable. If there is no error, [Tab.leave] must follow.
 func (t *Tab) enter(ctx context.Context) error {
 	if err := t.turn.take(ctx); err != nil {
 		return err
 	}
 	err := t.revive(ctx)
 	if err != nil {
-		t.turn.give()
+		t.leave()
 	}
 	return err
+}
+
+func (t *Tab) leave() {
+	if t.casting {
+		t.casting = false
+		t.send(proto.PageStopScreencast{})
+	}
+	t.turn.give()
+}
+
+// drawUntil has the tab draw at full rate if a call is slow to be answered. A tab in the background draws
+// once a second, and holds back its tasks and pointer moves until then. A cast that nobody reads cures that.
+func (w *world) drawUntil(ctx context.Context, call *cdp.Call) {
+	const twoFrames = 30 * time.Millisecond
+	if w.tab.casting {
+		return
+	}
+	select {
+	case <-call.Done():
+	case <-ctx.Done():
+	case <-time.After(twoFrames):
+		w.tab.casting = true
+		w.tab.send(proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, MaxWidth: new(2), MaxHeight: new(2), EveryNthFrame: new(1 << 20)})
+	}
 }
 
 // revive attaches to the tab, and mends what failed the last call.

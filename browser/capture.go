@@ -89,7 +89,7 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (_ *Capture, 
 	if err := t.enter(ctx); err != nil {
 		return nil, err
 	}
-	defer t.turn.give()
+	defer t.leave()
 	c := &Capture{Snapshot: Snapshot{limit: budget.Default}}
 	err = t.permitted(ctx, 0, func(ctx context.Context) error {
 		w, err := t.capturable(ctx)

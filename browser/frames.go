@@ -168,7 +168,9 @@ func (t *Tab) advance(f *frame, method string, e *frameEvent) {
 		if e.Name == "DOMContentLoaded" && f.phase == parsing {
 			f.enter(finishing)
 		} else if e.Name == "load" && f.phase >= parsing {
-			f.enter(idle)
+			if f.enter(idle); f != t.main {
+				t.activity.ended++
+			}
 		}
 	case "Page.frameStoppedLoading":
 		// The old document may finish just after it has asked for the next.

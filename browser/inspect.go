@@ -112,7 +112,7 @@ func (t *Tab) Inspect(ctx context.Context, options InspectOptions) (_ *Log, err 
 	if err := t.enter(ctx); err != nil {
 		return nil, err
 	}
-	defer t.turn.give()
+	defer t.leave()
 	if err := t.browser.require(ctx, t.location()); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -166,16 +168,16 @@ func (t Target) describe() string {
 // target finds the element for an input step, and has the page prepare it. While earlier input may still
 // be changing the page, a refusal is not final: nothing has been sent, so it waits and looks once more.
 func (r *run) target(ctx context.Context, target Target, prepare func(node) error) (node, error) {
-	for {
+	for mayChange := r.unsettled && !r.sent; ; mayChange = false {
 		n, err := r.tab.find(ctx, target)
 		if err == nil {
 			err = r.sameDocument(n.frame)
 		}
 		if err == nil {
 			r.watch(n.world)
-			err = prepare(n)
+			err = r.prepareUnchanged(ctx, n, target, prepare)
 		}
-		if err == nil || !r.unsettled || r.sent || ctx.Err() != nil || errors.Is(err, ErrStopped) {
+		if err == nil || !mayChange || r.sent || ctx.Err() != nil || errors.Is(err, ErrStopped) {
 			return n, err
 		}
 		if err := r.settle(ctx); err != nil {
@@ -184,12 +186,35 @@ func (r *run) target(ctx context.Context, target Target, prepare func(node) erro
 	}
 }
 
+// prepareUnchanged also refuses a first step's ref whose text has changed since the snapshot.
+func (r *run) prepareUnchanged(ctx context.Context, n node, target Target, prepare func(node) error) error {
+	if r.index > 0 || !r.op.labelled || target.Ref == "" {
+		return prepare(n)
+	}
+	drift := n.start("drift", n.ref)
+	err := prepare(n)
+	return cmp.Or(n.drifted(ctx, drift), err)
+}
+
+// drifted collects the answer to a drift call. An element that has gone is for its step to report.
+func (n node) drifted(ctx context.Context, call *cdp.Call) error {
+	var change string
+	err := n.finish(ctx, call, &change)
+	if change != "" {
+		return fault.New(fault.StaleRef, "%s", change)
+	}
+	if errors.Is(err, ErrStaleRef) || errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 // sameDocument stops input to a page or frame that has navigated during the batch.
 func (r *run) sameDocument(f *frame) error {
 	r.tab.lock()
 	documents := f.documents
 	r.tab.unlock()
-	if before, touched := r.touched[f]; touched && before != documents || r.input && r.hasNavigated() {
+	if before, touched := r.touched[f]; touched && before != documents || r.op.input && r.hasNavigated() {
 		return r.stopped()
 	}
 	r.touched[f] = documents

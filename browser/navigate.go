@@ -25,7 +25,7 @@ func (t *Tab) load(ctx context.Context, url string) error {
 	if err := t.enter(ctx); err != nil {
 		return err
 	}
-	defer t.turn.give()
+	defer t.leave()
 	began := false
 	err := t.bounded(ctx, 0, func(ctx context.Context) error {
 		began = true

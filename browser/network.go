@@ -48,7 +48,10 @@ func (t *Tab) handleRequests(event cdp.Event) {
 		})
 	case "Network.loadingFinished", "Network.loadingFailed":
 		on(event, func(e *requestEvent) {
-			delete(t.activity.requests, e.RequestID)
+			if t.activity.requests[e.RequestID] != nil {
+				delete(t.activity.requests, e.RequestID)
+				t.activity.ended++
+			}
 			if entry := t.logs.request(e.RequestID); entry != nil {
 				entry.Text = e.ErrorText
 			}
@@ -74,7 +77,6 @@ func (t *Tab) requestBegan(e *requestEvent) {
 	case proto.NetworkResourceTypeFetch, proto.NetworkResourceTypeXHR, proto.NetworkResourceTypeScript, proto.NetworkResourceTypeStylesheet:
 		if e.LoaderID != "" && t.activity.requests != nil && len(t.activity.requests) < logSize {
 			t.activity.requests[e.RequestID] = &request{entry: entry, frame: e.FrameID}
-			t.activity.begun++
 		}
 	default:
 	}

@@ -124,10 +124,18 @@ func (r *run) clickAt(ctx context.Context, s spot, step Step, last bool) error {
 	if err := r.dispatch(ctx, s.world, last, clicks(s.point, step)...); err != nil {
 		return err
 	}
+	kind := "click"
 	if cmp.Or(step.Button, "left") != "left" {
-		return s.verdict(ctx, "press")
+		kind = "press"
 	}
-	return s.verdict(ctx, "click")
+	if s.ref == 0 {
+		return nil
+	}
+	verdict := s.start("verdict", kind)
+	if last {
+		s.startSettling(r.tab.settleBound(), r.paint)
+	}
+	return s.finish(ctx, verdict, nil)
 }
 
 func (r *run) hover(ctx context.Context, step Step) error {

@@ -73,7 +73,7 @@ func (t *Tab) Read(ctx context.Context, options ReadOptions) (_ *Snapshot, err e
 	if err := t.enter(ctx); err != nil {
 		return nil, err
 	}
-	defer t.turn.give()
+	defer t.leave()
 
 	s := &Snapshot{limit: limit}
 	err = t.permitted(ctx, 0, func(ctx context.Context) error {

@@ -1,12 +1,16 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/reins/reins/internal/cdp"
 )
 
 const (
@@ -21,7 +25,7 @@ const (
 // activity is what has begun on a tab since the last input.
 type activity struct {
 	since    time.Time
-	begun    int // counts requests, so that one that has ended already is still noticed
+	ended    int // counts the requests and frame loads that have ended
 	requests map[proto.NetworkRequestID]*request
 	newTab   pendingTab
 	chooser  *chooser
@@ -87,46 +91,34 @@ func (t *Tab) pending() (what string, until time.Time) {
 // isFetching reports whether the page is waiting for the next document, and so answers nothing. The lock is held.
 func (t *Tab) isFetching() bool { return t.main.phase == fetching }
 
-// settle waits for what began since [Tab.mark]: navigations and requests, then the tasks, timers and
-// animations in the page and in the frame that got the input. It notes what outlasts the bound.
+// settle waits for what began since [Tab.mark]: the tasks, timers and animations in the page and in the frame
+// that got the input, and navigations and requests, in turn until all rest. It notes what outlasts the bound.
 func (t *Tab) settle(ctx context.Context, in *frame, paint bool) error {
-	bound := min(settleBound, t.browser.options.Timeout/2)
-	deadline := time.Now().Add(bound)
-	for {
-		t.lock()
-		wasFetching := t.isFetching()
-		t.unlock()
-		if wasFetching {
-			if err := t.await(ctx, func() bool { return !t.isFetching() }); err != nil {
-				return err
-			}
-			// The wait for a server is not the page's; a page that redirects for ever meets the call's timeout.
-			deadline = time.Now().Add(bound)
+	deadline := time.Now().Add(t.settleBound())
+	for ; ; paint = false {
+		waited := false
+		if err := t.await(ctx, func() bool { waited = waited || t.isFetching(); return !t.isFetching() }); err != nil {
+			return err
 		}
-		busy, err := t.quiet(ctx, deadline)
+		if waited {
+			// The wait for a server is not the page's; a page that redirects for ever meets the call's timeout.
+			deadline = time.Now().Add(t.settleBound())
+		}
+		busy, progress, err := t.settlePage(ctx, in, deadline, paint)
+		if errors.Is(err, errReplaced) {
+			in = nil
+			continue
+		}
+		if err == nil && busy == "" {
+			busy, err = t.quiet(ctx, deadline)
+		}
 		if err != nil {
 			return err
 		}
 		t.lock()
-		begun, fetching := t.activity.begun+t.navigations, t.isFetching()
-		t.unlock()
-		if fetching {
-			continue
-		}
-		if busy == "" {
-			if busy, err = t.settlePage(ctx, in, deadline, paint); errors.Is(err, errReplaced) {
-				in = nil
-				continue
-			} else if err != nil {
-				return err
-			}
-		}
-		paint = false
-		t.lock()
-		what, until := t.pending()
-		done := !t.isFetching() && (busy != "" || time.Now().After(deadline) || what == "" && until.IsZero() && begun == t.activity.begun+t.navigations)
-		if done && busy == "" {
-			busy = what
+		done := !t.isFetching() && (busy != "" || progress == t.progress() || time.Now().After(deadline))
+		if done && busy == "" && progress != t.progress() {
+			busy = "the page keeps making requests"
 		}
 		t.news.busy = busy
 		t.unlock()
@@ -135,6 +127,11 @@ func (t *Tab) settle(ctx context.Context, in *frame, paint bool) error {
 		}
 	}
 }
+
+func (t *Tab) settleBound() time.Duration { return min(settleBound, t.browser.options.Timeout/2) }
+
+// progress grows whenever the page is given something new to act on. The lock is held.
+func (t *Tab) progress() int { return t.activity.ended + t.navigations }
 
 // quiet waits until nothing is pending or a navigation begins. At the deadline it returns what is.
 func (t *Tab) quiet(ctx context.Context, deadline time.Time) (string, error) {
@@ -161,23 +158,39 @@ func (t *Tab) quiet(ctx context.Context, deadline time.Time) (string, error) {
 	}
 }
 
-func (t *Tab) settlePage(ctx context.Context, in *frame, deadline time.Time, paint bool) (busy string, err error) {
-	frames := []*frame{t.main}
-	if in != nil && in != t.main {
-		frames = []*frame{in, t.main}
-	}
-	for _, f := range frames {
+// settling is a question to a document: has it come to rest?
+type settling struct {
+	*cdp.Call
+	progress int // the tab's, when it was asked
+}
+
+// startSettling asks ahead of [Tab.settle], to save a round trip.
+func (w *world) startSettling(bound time.Duration, paint bool) {
+	w.tab.lock()
+	progress := w.tab.progress()
+	w.tab.unlock()
+	w.settling = &settling{w.start("settle", args{"ms": bound.Milliseconds(), "frame": paint}), progress}
+}
+
+func (t *Tab) settlePage(ctx context.Context, in *frame, deadline time.Time, paint bool) (busy string, progress int, err error) {
+	progress = math.MaxInt
+	for _, f := range slices.Compact([]*frame{cmp.Or(in, t.main), t.main}) {
 		w, err := t.world(ctx, f)
 		if err != nil {
-			return "", err
+			return "", 0, err
 		}
-		var what string
-		if err := w.call(ctx, "settle", args{"ms": time.Until(deadline).Milliseconds(), "frame": paint}, &what); err != nil {
-			return "", err
+		if w.settling == nil {
+			w.startSettling(time.Until(deadline), paint)
 		}
-		if what != "" {
+		asked, what := w.settling, ""
+		w.settling = nil
+		w.drawUntil(ctx, asked.Call)
+		if err := w.finish(ctx, asked.Call, &what); err != nil {
+			return "", 0, err
+		}
+		if progress = min(progress, asked.progress); what != "" {
 			busy = "the page is waiting for " + what
 		}
 	}
-	return busy, nil
+	return busy, progress, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -16,8 +17,7 @@ const maxShadowRounds = 32
 
 // hostCount is what an in-page search says about the elements it met that could hold a closed shadow root.
 type hostCount struct {
-	Hosts     int
-	Uncleared int
+	Remembered bool // it relied on earlier answers about some of them
 }
 
 func (h *hostCount) hosts() *hostCount { return h }
@@ -25,34 +25,43 @@ func (h *hostCount) hosts() *hostCount { return h }
 // search runs an in-page method, and runs it again for as long as that uncovers closed shadow roots.
 // Attaching a root makes a DOM node, so what was cleared stays so while the node count stands.
 func (w *world) search(ctx context.Context, method string, argument any, result interface{ hosts() *hostCount }) error {
+	defer w.release()
 	for range maxShadowRounds {
-		searching, counting := w.start(method, argument), w.send(proto.PerformanceGetMetrics{})
+		searching, suspecting, counting := w.start(method, argument), w.suspects(false, false), w.send(proto.PerformanceGetMetrics{})
 		if err := w.finish(ctx, searching, result); err != nil {
 			return err
 		}
+		found, whole, err := w.openClosedRoots(ctx, suspecting)
 		var counted proto.PerformanceGetMetricsResult
-		if err := w.wait(ctx, counting, &counted); err != nil {
-			return err
+		if err == nil {
+			err = w.wait(ctx, counting, &counted)
 		}
-		expired := true
-		met := result.hosts()
-		for _, metric := range counted.Metrics {
-			if metric.Name == "Nodes" && met.Hosts > 0 {
-				expired, w.nodes = metric.Value != w.nodes, metric.Value
-			}
+		nodes := -1.0
+		if i := slices.IndexFunc(counted.Metrics, func(m *proto.PerformanceMetric) bool { return m.Name == "Nodes" }); i >= 0 {
+			nodes = counted.Metrics[i].Value
 		}
-		if met.Hosts == 0 || !expired && met.Uncleared == 0 {
-			return nil
+		if err == nil && !found && !whole && result.hosts().Remembered && (nodes != w.nodes || nodes < 0) {
+			found, _, err = w.openClosedRoots(ctx, w.suspects(true, false))
 		}
-		found, err := w.openClosedRoots(ctx, expired, false)
 		if err != nil {
 			w.nodes = 0
-		}
-		if err != nil || !found {
 			return err
+		}
+		if !found {
+			if result.hosts().Remembered || w.nodes == 0 {
+				w.nodes = nodes
+			}
+			return nil
 		}
 	}
 	return nil
+}
+
+// suspects asks for the elements to look into; see the in-page function.
+func (w *world) suspects(expired, certain bool) *cdp.Call {
+	request := w.objectCall("suspects", expired, certain)
+	request.SerializationOptions = &proto.RuntimeSerializationOptions{Serialization: proto.RuntimeSerializationOptionsSerializationDeep}
+	return w.send(request)
 }
 
 // serialized is a node or a list, as the browser describes it.
@@ -65,39 +74,37 @@ type serializedHost struct {
 	ShadowRoot *serialized[struct{ BackendNodeID proto.DOMBackendNodeID }]
 }
 
-// openClosedRoots hands the script the closed roots of the elements that it suspects.
-func (w *world) openClosedRoots(ctx context.Context, expired, certain bool) (found bool, err error) {
-	defer w.release()
-	request := w.objectCall("suspects", expired, certain)
-	request.SerializationOptions = &proto.RuntimeSerializationOptions{Serialization: proto.RuntimeSerializationOptionsSerializationDeep}
+// openClosedRoots hands the script the closed roots of the elements that it suspects. With whole,
+// it has found that the document has none.
+func (w *world) openClosedRoots(ctx context.Context, suspecting *cdp.Call) (found, whole bool, err error) {
 	var reply struct {
 		Result struct {
 			ObjectID            proto.RuntimeRemoteObjectID
 			DeepSerializedValue serialized[json.RawMessage]
 		}
 	}
-	if err := w.wait(ctx, w.send(request), &reply); err != nil {
-		return false, err
+	if err := w.wait(ctx, suspecting, &reply); err != nil {
+		return false, false, err
 	}
 	if reply.Result.DeepSerializedValue.Type == "node" {
 		if some, err := w.markupHasClosedRoot(ctx, reply.Result.ObjectID); err != nil || !some {
-			return false, err
+			return false, true, err
 		}
-		return w.openClosedRoots(ctx, true, true)
+		return w.openClosedRoots(ctx, w.suspects(true, true))
 	}
 	var suspects []serialized[serializedHost]
 	if err := json.Unmarshal(reply.Result.DeepSerializedValue.Value, &suspects); err != nil {
-		return false, err
+		return false, false, err
 	}
 	for _, suspect := range suspects {
 		if root := suspect.Value.ShadowRoot; root != nil {
 			if err := w.adopt(ctx, root.Value.BackendNodeID); err != nil {
-				return false, err
+				return false, false, err
 			}
 			found = true
 		}
 	}
-	return found, nil
+	return found, false, nil
 }
 
 func (w *world) markupHasClosedRoot(ctx context.Context, root proto.RuntimeRemoteObjectID) (bool, error) {

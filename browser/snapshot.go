@@ -58,7 +58,7 @@ type news struct {
 func (t *Tab) note(text string) {
 	t.lock()
 	defer t.unlock()
-	if !slices.Contains(t.news.notes, text) {
+	if text != "" && !slices.Contains(t.news.notes, text) {
 		t.news.notes = append(t.news.notes, text)
 	}
 }

@@ -23,6 +23,7 @@ type Tab struct {
 	// These belong to the call whose turn it is.
 	reading   *reading // the last snapshot given out
 	picture   *picture // the last capture
+	casting   bool     // see [world.drawUntil]
 	lastFrame int      // the highest frame number given out
 	stuck     bool     // the last call timed out
 

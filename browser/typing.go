@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/input"
@@ -17,19 +18,37 @@ import (
 type plan struct {
 	How  string
 	Keys []string
+	Note string
 	point
 }
 
 // prepare has the page check and focus a step's field.
 func (r *run) prepare(ctx context.Context, step Step, method string) (n node, p plan, err error) {
 	n, err = r.target(ctx, step.Target, func(n node) error {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		// The page may fill the field within this call, so only a refusal shows that it did not.
+		if step.Op == OpFill {
+			r.begin(n.frame)
+		}
 		err := n.call(ctx, method, args{"ref": n.ref, "value": step.value(), "typing": step.Op == OpType}, &p)
+		if step.Op == OpFill {
+			r.sent = p.How == "done" || err != nil && !isRefusal(err)
+			r.whole = r.sent
+		}
 		if err == nil && !strings.HasSuffix(p.How, "list") {
 			_, err = r.outward(ctx, n, p.point, "focus")
 		}
 		return err
 	})
 	return n, p, err
+}
+
+// isRefusal reports whether an error is the page's reason for not starting a step.
+func isRefusal(err error) bool {
+	return slices.Contains([]Code{ErrInvalidArgument, ErrNotFound, ErrStaleRef, ErrAmbiguous, ErrCovered, ErrNotVisible, ErrDisabled}, fault.From(err).Code) &&
+		!errors.Is(err, errClosed)
 }
 
 func (r *run) fill(ctx context.Context, step Step) error { return r.set(ctx, step, "prepareFill") }
@@ -44,6 +63,9 @@ func (r *run) set(ctx context.Context, step Step, method string) error {
 	}
 	var events []proto.Request
 	switch p.How {
+	case "done":
+		r.tab.note(p.Note)
+		return nil
 	case "open list", "closed list":
 		return r.chooseFromList(ctx, n, step.value(), p.How == "closed list")
 	case "keys":
@@ -66,10 +88,8 @@ func (r *run) set(ctx context.Context, step Step, method string) error {
 	if err := r.dispatch(ctx, n.world, true, events...); err != nil {
 		return err
 	}
-	var note string
-	if err = n.call(ctx, "readBack", nil, &note); note != "" {
-		r.tab.note(note)
-	}
+	err = n.call(ctx, "readBack", nil, &p.Note)
+	r.tab.note(p.Note)
 	return err
 }
 

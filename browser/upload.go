@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -162,18 +163,17 @@ func (r *run) interceptChoosers(session proto.TargetSessionID) {
 
 func (r *run) upload(ctx context.Context, step Step) (err error) {
 	var n node
-	var input int
+	var request proto.DOMSetFileInputFiles
 	if !step.isPoint() {
-		if n, err = r.target(ctx, step.Target, func(n node) error {
-			return n.call(ctx, "prepareUpload", args{"ref": n.ref, "count": len(step.Files)}, &input)
+		if n, err = r.target(ctx, step.Target, func(n node) (err error) {
+			request.ObjectID, err = n.fileInput(ctx, len(step.Files))
+			return err
 		}); err != nil {
 			return err
 		}
 	}
-	var request proto.DOMSetFileInputFiles
-	if input != 0 {
+	if request.ObjectID != "" {
 		defer n.release()
-		request.ObjectID, err = n.object(ctx, "node", input)
 	} else {
 		n.world, request.BackendNodeID, err = r.openChooser(ctx, step)
 	}
@@ -187,6 +187,16 @@ func (r *run) upload(ctx context.Context, step Step) (err error) {
 		r.reportFiles()
 	}
 	return err
+}
+
+// fileInput returns the file input that an element is or labels, or "" if a click has to open a chooser.
+func (n node) fileInput(ctx context.Context, files int) (proto.RuntimeRemoteObjectID, error) {
+	checked := n.start("prepareUpload", args{"ref": n.ref, "count": files})
+	input, err := n.remote(ctx, n.send(n.objectCall("fileInput", n.ref)))
+	if err = cmp.Or(n.finish(ctx, checked, nil), err); err != nil {
+		return "", err
+	}
+	return input.ObjectID, nil
 }
 
 // openChooser clicks the target, and returns the input whose dialog that opens.

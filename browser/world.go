@@ -31,22 +31,33 @@ var pageScript = sync.OnceValue(func() string {
 	entries, _ := fs.ReadDir(pageFiles, "page")
 	for _, entry := range entries {
 		source, _ := pageFiles.ReadFile("page/" + entry.Name())
-		script.Write(source)
+		// Comments and indentation are a third of what every document would have to be sent.
+		for line := range strings.Lines(string(source)) {
+			if line = strings.TrimLeft(line, " "); !isComment(line) {
+				script.WriteString(line)
+			}
+		}
 	}
 	return script.String()
 })
+
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "*/") ||
+		strings.HasPrefix(line, "/**") && !strings.Contains(line, "*/ ")
+}
 
 // errReplaced is the answer of a document that has gone.
 var errReplaced = fault.New(fault.StaleSnapshot, "the page navigated; call browser_read")
 
 // world is our script in one document.
 type world struct {
-	tab     *Tab
-	frame   *frame
-	session proto.TargetSessionID
-	context proto.RuntimeExecutionContextID
-	api     proto.RuntimeRemoteObjectID
-	probe   *cdp.Call // answered with the probe's function for entering a closed root
+	tab      *Tab
+	frame    *frame
+	session  proto.TargetSessionID
+	context  proto.RuntimeExecutionContextID
+	api      proto.RuntimeRemoteObjectID
+	probe    *cdp.Call // answered with the probe's function for entering a closed root
+	settling *settling // asked ahead
 
 	nodes    float64                   // the count of DOM nodes when closed roots were last looked for
 	children map[int]proto.PageFrameID // by the ref of their iframe
@@ -81,6 +92,11 @@ func (t *Tab) world(ctx context.Context, f *frame) (*world, error) {
 	}
 }
 
+// script builds the in-page API. A document that comes back from the history cache still has it, and its refs.
+func (l *link) script() string {
+	return "var reins = Object.hasOwn(globalThis, 'reins') && reins || (function (CHANNEL) {'use strict';\n" + pageScript() + "return api})('" + l.name + "'); reins"
+}
+
 func (w *world) install(ctx context.Context, id proto.PageFrameID) (url string, err error) {
 	l := w.tab.link
 	var created proto.PageCreateIsolatedWorldResult
@@ -88,9 +104,7 @@ func (w *world) install(ctx context.Context, id proto.PageFrameID) (url string, 
 		return "", err
 	}
 	w.context = created.ExecutionContextID
-	// A document that comes back from the history cache still has its API, and its refs.
-	made := w.send(proto.RuntimeEvaluate{ContextID: w.context,
-		Expression: "globalThis.api ??= (function (CHANNEL) {'use strict';\n" + pageScript() + "return api})('" + l.name + "')"})
+	made := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: l.script()})
 	located := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: "location.href"})
 	w.sendProbe()
 	api, err := w.remote(ctx, made)
@@ -218,7 +232,9 @@ func (w *world) finish(ctx context.Context, call *cdp.Call, result any) error {
 
 // call runs an in-page method. result may be nil.
 func (w *world) call(ctx context.Context, method string, argument, result any) error {
-	return w.finish(ctx, w.start(method, argument), result)
+	call := w.start(method, argument)
+	w.drawUntil(ctx, call)
+	return w.finish(ctx, call, result)
 }
 
 // group holds the handles that a call takes, until [world.release]. Frames share a session, so each has its own.

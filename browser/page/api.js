@@ -14,7 +14,7 @@ class Refusal extends Error {
 const methods = {
   walk, select, requireSelector, requireFrame, node, drift, state, checkedNow, extract, changed,
   suspects, adopt, watch, settle, redrawn, unwatch,
-  aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, prepareUpload, fileProbe, fileFacts,
+  aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, prepareUpload, fileInput, fileProbe, fileFacts,
   view, showPoint, box, boxThrough, mark, unmark,
 };
 

@@ -5,8 +5,9 @@ const FORMATS = new Map(Object.entries({
 }));
 
 /**
- * What Go should send next: text, the editor's select-all and then text, some keys, or a click on a custom list.
- * @typedef {{how: string, keys?: string[]} & Point} Plan
+ * What Go should send next: text, the editor's select-all and then text, some keys, a click on a custom list,
+ * or nothing, as it is done.
+ * @typedef {{how: string, keys?: string[], note?: string} & Point} Plan
  */
 
 /** The field being set, and how to tell and force the wanted state. @type {{el: Element, wanted: string, has?: () => boolean, set?: () => void} | null} */
@@ -116,6 +117,11 @@ async function prepareFill({ ref, value }) {
   else getSelection()?.selectAllChildren(el);
   filling = { el, wanted };
   arm(target, KEY_EVENTS);
+  // The browser's editing command is its text input less the events that announce it. Where nothing
+  // listens for those, the two cannot be told apart, and this one needs no further round trip.
+  if (text && wanted && window === top && ask(el, 'announced') === 'no' && document.execCommand('insertText', false, wanted)) {
+    return { how: 'done', note: await readBack(), ...point };
+  }
   return { how: text || target !== el ? 'text' : 'editor', ...point };
 }
 

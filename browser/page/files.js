@@ -1,15 +1,21 @@
 // File inputs.
 
-/** @param {{ref: number, count: number}} request @returns {number} the file input's ref, or 0 if a click has to open a chooser */
-function prepareUpload({ ref, count }) {
-  const given = elementOf(ref);
+/** The file input that an element is or labels. @param {[number]} args */
+function fileInput([ref]) {
+  const given = node([ref]);
   const input = given instanceof HTMLLabelElement ? given.control : given;
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return 0;
+  return input instanceof HTMLInputElement && input.type === 'file' ? input : null;
+}
+
+/** @param {{ref: number, count: number}} request */
+function prepareUpload({ ref, count }) {
+  elementOf(ref);
+  const input = fileInput([ref]);
+  if (!input) return;
   if (isDisabled(input)) throw new Refusal('disabled', `${describe(input)} is disabled; do what enables it first`);
   if (input.webkitdirectory) throw new Refusal('invalid_argument', `${describe(input)} takes a directory, which cannot be uploaded`);
   if (count > 1 && !input.multiple) throw new Refusal('invalid_argument', `files: ${describe(input)} takes one file, not ${count}`);
   watch(input);
-  return entryOf(input).number;
 }
 
 /** An input that the page cannot see, for finding out whether the browser has our files. @type {HTMLInputElement | null} */

@@ -109,7 +109,7 @@ class Namer {
     const tag = el.localName;
     if (UNSPOKEN_TAGS.has(tag)) return '';
     if (tag === 'br') return ' ';
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     const role = roleOf(el, tag);
     if (CONTROL_ROLES.has(role) || tag === 'iframe' || tag.includes('-') || this.listening.has(el)) this.nested = true;

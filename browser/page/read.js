@@ -45,8 +45,7 @@ function walk({ mode, scope, selector, budget, indent, allOptions, find }) {
     full,
     tooDeep: walker.tooDeep,
     probed,
-    hosts: hosts.met.length,
-    uncleared: unclearedHosts().length,
+    remembered: remembersHosts(),
     title: document.title.slice(0, 500).toWellFormed(),
     url: location.href,
     loading: document.readyState === 'loading',
@@ -96,8 +95,7 @@ function select({ selector, most }) {
   return {
     found: found.slice(0, most).map((el) => entryOf(el).number),
     count: found.length,
-    hosts: hosts.met.length,
-    uncleared: unclearedHosts().length,
+    remembered: remembersHosts(),
   };
 }
 

@@ -30,10 +30,19 @@ const watching = {
 
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
 
+/** Never call this before input: the browser draws one frame at once after a rest, and the input needs that one. */
 function frameId() {
   const id = requestAnimationFrame(() => {});
   cancelAnimationFrame(id);
   return id;
+}
+
+const FIRST_EVENTS = ['pointerdown', 'keydown', 'input'];
+
+/** Frames that the page asked for before the input began are not the input's. */
+function noteFrame() {
+  watching.frame = frameId();
+  for (const type of FIRST_EVENTS) removeEventListener(type, noteFrame, true);
 }
 
 /** Starts noting what input causes. @param {Element | null} [el] its target */
@@ -41,7 +50,8 @@ function watch(el) {
   if (!watching.on) {
     connectProbe();
     ask(window, 'watch');
-    Object.assign(watching, { on: true, frame: frameId() });
+    watching.on = true;
+    for (const type of FIRST_EVENTS) addEventListener(type, noteFrame, true);
   }
   Object.assign(watching, { changed: false, interim: false });
   observe(document);
@@ -60,6 +70,7 @@ function unwatch() {
   disarm();
   ask(window, 'unwatch');
   watching.observer.disconnect();
+  for (const type of FIRST_EVENTS) removeEventListener(type, noteFrame, true);
   watching.on = false;
   watching.animations.clear();
   watching.roots.clear();
@@ -77,9 +88,9 @@ function drained() {
   return within(scheduler.postTask(() => {}, { priority: 'background' }), 100);
 }
 
-/** Resolves after the next frame. A hidden page may draw none. */
+/** Resolves after the next frame. A frame that is out of view may draw none. */
 async function painted() {
-  await within(new Promise(requestAnimationFrame), 100);
+  await within(new Promise(requestAnimationFrame), 250);
   await drained();
 }
 

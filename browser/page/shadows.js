@@ -5,7 +5,9 @@ const HOST_TAGS = words('article aside blockquote body div footer h1 h2 h3 h4 h5
 
 // Asking about one element costs about as much as serialising this many.
 const ASK_COST = 15;
-const FEW_HOSTS = 100;
+// This many are asked about every time, which is quicker than finding out whether that is needed.
+const FEW_HOSTS = 20;
+const SMALL_DOCUMENT = 1500;
 
 const hosts = {
   /** Those that the last walk met. @type {Element[]} */
@@ -14,8 +16,8 @@ const hosts = {
   cleared: new WeakSet(),
 };
 
-function unclearedHosts() {
-  return hosts.met.filter((el) => !hosts.cleared.has(el));
+function remembersHosts() {
+  return hosts.met.length > FEW_HOSTS && hosts.met.some((el) => hosts.cleared.has(el));
 }
 
 /**
@@ -24,16 +26,17 @@ function unclearedHosts() {
  * @param {[boolean, boolean]} args whether earlier answers are void; whether the markup showed a closed root
  */
 function suspects([expired, some]) {
-  const small = hosts.met.length <= FEW_HOSTS || !exceeds(document.documentElement, FEW_HOSTS * ASK_COST);
-  const asked = hosts.met.filter((el) => some || !hosts.cleared.has(el) || (expired && (small || !isSettledText(el))));
+  const all = some || hosts.met.length <= FEW_HOSTS;
+  const small = expired && !exceeds(document.documentElement, SMALL_DOCUMENT);
+  const asked = hosts.met.filter((el) => all || !hosts.cleared.has(el) || (expired && (small || !isSettledText(el))));
   for (const el of asked) hosts.cleared.add(el);
-  const byMarkup = !some && !hasClosedRoots && asked.length > 10 && !exceeds(document.documentElement, asked.length * ASK_COST);
+  const byMarkup = !some && !hasClosedRoots && asked.length > FEW_HOSTS && !exceeds(document.documentElement, asked.length * ASK_COST);
   return byMarkup ? document.documentElement : asked;
 }
 
 /** Most elements of a large page are text, which is not given a shadow root once it is there. @param {Element} el */
 function isSettledText(el) {
-  return /^(span|p|h\d)$/.test(el.localName) && el.firstChild !== null;
+  return /^(span|p|h\d)$/.test(el.localName) && el.hasChildNodes();
 }
 
 /** @param {[ShadowRoot, string]} args a closed root, and the probe's event name within it */

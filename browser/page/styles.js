@@ -6,6 +6,16 @@
 /** @type {WeakMap<CSSStyleSheet, {rules: number, first: CSSRule, facts: SheetFacts}>} */
 const sheetFacts = new WeakMap();
 
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const liveStyles = new WeakMap();
+
+/** An element's computed style. The object is live, and making one costs as much as reading it. @param {Element} el */
+function styleOf(el) {
+  let style = liveStyles.get(el);
+  if (!style) liveStyles.set(el, (style = getComputedStyle(el)));
+  return style;
+}
+
 class Styles {
   /** @param {SheetFacts[]} sheets */
   constructor(sheets) {

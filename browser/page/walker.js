@@ -68,7 +68,7 @@ class Walker {
   visit(el, flags) {
     const tag = el.localName;
     if (SKIPPED_TAGS.has(tag) || (this.done.size && this.done.has(el))) return;
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     if (display === 'none' || display === '') return;
     const inline = display === 'inline' || display === 'contents';
@@ -168,7 +168,8 @@ class Walker {
     const generates = flags & UNUSUAL && this.reads(flags) && styles.generates(el);
     if (generates) this.decoration(el, '::before');
     if (tag === 'details' && !el.hasAttribute('open')) this.children(el, [...el.querySelectorAll(':scope>summary')].slice(0, 1), style, flags);
-    else this.children(el, assigned?.length ? assigned : (shadow ?? el).firstChild, style, flags);
+    else if (shadow || assigned?.length || el.firstElementChild) this.children(el, assigned?.length ? assigned : (shadow ?? el).firstChild, style, flags);
+    else if (this.reads(flags) && !(flags & STYLED && isTextMasked(style))) this.text(el.textContent ?? '', el, style);
     if (generates) this.decoration(el, '::after');
     if (shadow) this.namer.styles = this.styles = styles;
   }
@@ -186,16 +187,17 @@ class Walker {
     /** @type {Node | null | undefined} */
     let child = list ? list[0] : /** @type {Node | null} */ (nodes);
     for (let i = 1; child && !this.out.full; i++) {
-      const clobbered = isClobbered(child);
-      if (child instanceof Text) {
+      const type = child.nodeType;
+      const clobbered = type !== 3 && isClobbered(child);
+      if (type === 3) {
         if (reads && unchecked) reads = !isTextMasked(style);
-        if (reads) this.text(child.data, el, style);
+        if (reads) this.text(/** @type {Text} */ (child).data, el, style);
         unchecked = false;
       } else if (clobbered) {
         const own = getComputedStyle(/** @type {Element} */ (child));
         if (own.display !== 'none') this.children(el, intrinsic(child, 'firstChild'), own, flags & ~SCANNED);
-      } else if (child instanceof Element) {
-        this.visit(child, flags);
+      } else if (type === 1) {
+        this.visit(/** @type {Element} */ (child), flags);
       }
       child = list ? list[i] : clobbered ? intrinsic(child, 'nextSibling') : child.nextSibling;
     }
@@ -203,10 +205,11 @@ class Walker {
 
   /** @param {string} text @param {Element} el @param {CSSStyleDeclaration} style */
   text(text, el, style) {
-    if (/[^\S ]| {2}|\p{Cc}/u.test(text)) {
+    // Most text has no white space to collapse and no control character.
+    if (/[^ -~\u00a1-\u167f\u2030-\u205e\u3001-\ufefe]| {2}/.test(text)) {
       if (!this.out.run && !/\S/.test(text)) return;
       const verbatim = style.whiteSpaceCollapse !== 'collapse';
-      return this.out.write(text.replace(verbatim ? /[^\P{Cc}\n\t]|\u00a0/gu : /[\s\p{Cc}]+/gu, ' '), el, verbatim);
+      return this.out.write(text.replace(verbatim ? /[^\n\t -~\u00a1-\uffff]/g : /(?:\s|[^ -~\u00a1-\uffff])+/g, ' '), el, verbatim);
     }
     this.out.write(text, el, false);
   }

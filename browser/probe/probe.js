@@ -20,6 +20,12 @@
     return false;
   }
 
+  /** @param {EventTarget} target */
+  function awaitsText(target) {
+    const listeners = listenersOf(target);
+    return 'beforeinput' in listeners || 'textInput' in listeners;
+  }
+
   /** The offsets, in document order, of the elements that listen. @param {Element} root */
   function scan(root) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
@@ -86,6 +92,7 @@
     const question = /** @type {CustomEvent} */ (event).detail;
     let answer = 'ok';
     if (question === 'listeners') answer = scan(/** @type {Element} */ (event.composedPath()[0]));
+    else if (question === 'announced') answer = event.composedPath().some(awaitsText) ? 'yes' : 'no';
     else if (question === 'timers') answer = [...timers.values()].join(',');
     else if (question === 'watch') watch();
     else if (question === 'unwatch') restore?.();

@@ -103,6 +103,7 @@ func (b *bench) clickAndSee(ctx context.Context, s *server, button, result strin
 	if err != nil {
 		return reply{}, err
 	}
+	think()
 	r, err := s.see(ctx, result, s.click(refs[0]))
 	if err != nil {
 		return r, err
@@ -122,6 +123,7 @@ func (b *bench) placeOrder(ctx context.Context, s *server, _ int) (reply, error)
 		fields = append(fields, field{refs[i], label, value})
 		report[label] = value
 	}
+	think()
 	r, err := s.see(ctx, "Thank you, "+fields[0].value, s.submit(fields, refs[len(fields)]))
 	if err != nil {
 		return r, err
@@ -139,6 +141,7 @@ func (b *bench) attachFile(ctx context.Context, s *server, n int) (reply, error)
 	if err != nil {
 		return reply{}, err
 	}
+	think()
 	r, err := s.do(ctx, s.upload(refs[0], path)...)
 	if err != nil {
 		return r, err
@@ -157,6 +160,7 @@ func takeScreenshot(ctx context.Context, s *server, n int) (reply, error) {
 	); err != nil {
 		return reply{}, err
 	}
+	think()
 	r, err := s.do(ctx, s.screenshot())
 	if err != nil {
 		return r, err

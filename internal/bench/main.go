@@ -80,6 +80,8 @@ func parseOptions(args []string) (options, error) {
 	if o.samples < 0 || o.loads < 0 || o.tableRows < 1 {
 		return o, errors.New("-samples, -loads and -table-rows must be positive")
 	}
+	// agent-browser follows whichever tab is opened after its own, so it has to come last.
+	slices.SortFunc(o.drivers, func(a, b string) int { return slices.Index(driverNames, a) - slices.Index(driverNames, b) })
 	var reinsErr, peersErr error
 	o.reins, reinsErr = filepath.Abs(o.reins)
 	o.peers, peersErr = filepath.Abs(o.peers)

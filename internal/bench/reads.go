@@ -82,6 +82,7 @@ func freshRead(ctx context.Context, s *server, complete bool, stamp string) (rep
 	if err := s.tab.idle(ctx); err != nil {
 		return reply{}, err
 	}
+	think()
 	r, err := s.do(ctx, s.read(complete))
 	switch {
 	case err != nil:

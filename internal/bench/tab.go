@@ -5,7 +5,9 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"slices"
+	"time"
 )
 
 //go:embed probe.js
@@ -65,6 +67,10 @@ func (t *tab) front(ctx context.Context) error {
 }
 
 func (t *tab) idle(ctx context.Context) error { return t.probe(ctx, "idle", nil, nil) }
+
+// think stands for the model's time between two calls. Without it a call would always begin just after a
+// frame, while the browser is still drawing the switch of tabs.
+func think() { time.Sleep(200*time.Millisecond + rand.N(time.Second/60)) }
 
 // load replaces the document with a new one, even when the tab is at that address already.
 func (t *tab) load(ctx context.Context, url string) error {

@@ -13,10 +13,13 @@ function intrinsic(node, name) {
   return Reflect.get(Node.prototype, name, node);
 }
 
+const RELIED_ON = ('nodeType localName parentNode parentElement firstChild nextSibling childNodes firstElementChild textContent shadowRoot ' +
+  'getAttribute hasAttribute hasAttributes matches closest contains querySelector querySelectorAll getElementsByTagName getRootNode ' +
+  'dispatchEvent getAnimations getBoundingClientRect checkVisibility').split(' ');
+
 /** A field's name hides its form's property of that name. Such a form is looked through, not at. @param {unknown} node */
 function isClobbered(node) {
-  return node instanceof HTMLFormElement &&
-    Object.getOwnPropertyNames(node).some((name) => name in Element.prototype && !/^(id|role|children|prefix|slot|part|remove)$/.test(name));
+  return node instanceof HTMLFormElement && RELIED_ON.some((name) => Object.hasOwn(node, name));
 }
 
 /** @param {Node} node @returns {Element | null} */

@@ -54,16 +54,17 @@ func (c *chromium) connect(ctx context.Context, stderr io.Reader) (err error) {
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })()
 
-	var log string
+	var log strings.Builder
 	for lines := bufio.NewScanner(stderr); c.endpoint == "" && lines.Scan(); {
-		log += lines.Text() + "\n"
+		fmt.Fprintln(&log, lines.Text())
 		_, c.endpoint, _ = strings.Cut(lines.Text(), "DevTools listening on ")
 	}
 	if c.endpoint == "" {
-		return fmt.Errorf("the browser did not start:\n%s", log)
+		return fmt.Errorf("the browser did not start:\n%s", &log)
 	}
 	go func() { _, _ = io.Copy(io.Discard, stderr) }()
 
+	//nolint:bodyclose // the library owns the handshake's body
 	if c.conn, _, err = websocket.Dial(ctx, c.endpoint, nil); err != nil {
 		return err
 	}

@@ -104,11 +104,11 @@ func lostControls(controls []string, lines []line) []string {
 	var free []string // the text of each node with a ref, and of the nodes under it
 	for i, l := range lines {
 		if l.hasRef {
-			text := l.text
+			texts := []string{l.text}
 			for j := i + 1; j < len(lines) && lines[j].depth > l.depth; j++ {
-				text += lines[j].text
+				texts = append(texts, lines[j].text)
 			}
-			free = append(free, text)
+			free = append(free, strings.Join(texts, ""))
 		}
 	}
 	// Exact names pair off first and then the longest, so that "Edit" does not take the ref of "Edit all".

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"context"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -10,11 +11,34 @@ import (
 	"github.com/reins/reins/internal/fault"
 )
 
-// anySite is the standing grant that covers every site.
-const anySite = "*"
-
 // hostNames maps a name as browsers do, which allow underscores and double hyphens.
 var hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+
+// GrantSite allows a host name, or the host of a URL, with its subdomains. Call it only on the person's word.
+func (s *Session) GrantSite(site string) (err error) {
+	if site = strings.TrimSpace(site); site != everything {
+		if site, err = parseSite(site); err != nil {
+			return err
+		}
+	}
+	s.grant(Subject{Kind: KindSite, Site: site})
+	return nil
+}
+
+// HasSite reports, without asking, whether the site of a URL is granted.
+func (s *Session) HasSite(ctx context.Context, url string) bool {
+	site, err := parseSite(url)
+	return err == nil && s.has(ctx, Subject{Kind: KindSite, Site: site})
+}
+
+// RequireSite returns nil once the site of a URL is granted, asking the person if need be.
+func (s *Session) RequireSite(ctx context.Context, url string) error {
+	site, err := parseSite(url)
+	if err != nil {
+		return err
+	}
+	return s.requireAsIs(ctx, Request{Kind: KindSite, Site: site})
+}
 
 // parseSite reduces a host name or a URL to the host that a browser would contact.
 func parseSite(text string) (string, error) {
@@ -44,7 +68,7 @@ func parseSite(text string) (string, error) {
 
 // covers reports whether a granted site is host or a parent domain of it.
 func covers(site, host string) bool {
-	if site == anySite || site == host {
+	if site == everything || site == host {
 		return true
 	}
 	_, err := netip.ParseAddr(host)

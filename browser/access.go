@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reins/reins/approval"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/localfile"
 )
@@ -20,6 +21,13 @@ var (
 	schemePattern   = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
 	hostPortPattern = regexp.MustCompile(`^[^:/?#]+:\d+([/?#]|$)`)
 )
+
+// policy says which pages of a browser may be used. With no session, all may.
+type policy struct {
+	session  *approval.Session
+	personal bool   // the browser may hold the person's logins
+	file     string // the local file that the tab showed when the person gave it
+}
 
 // call marks ctx as one call, within which an approval given once holds.
 func (b *Browser) call(ctx context.Context) context.Context {
@@ -34,7 +42,7 @@ func isWeb(address string) bool {
 }
 
 // destination turns what a caller typed into a URL that may be loaded. It may ask the person.
-func (b *Browser) destination(ctx context.Context, address string) (string, error) {
+func (p policy) destination(ctx context.Context, address string) (string, error) {
 	address = strings.TrimSpace(address)
 	switch {
 	case address == "":
@@ -54,7 +62,7 @@ func (b *Browser) destination(ctx context.Context, address string) (string, erro
 	if u, err := url.Parse(origin(address)); isWeb(address) && (err != nil || u.Hostname() == "") {
 		return "", invalid("%s is not a URL; give one such as https://example.com", quote(address))
 	}
-	return address, b.require(ctx, address)
+	return address, p.require(ctx, address)
 }
 
 func withScheme(address string) string {
@@ -81,11 +89,17 @@ func origin(address string) string {
 }
 
 // require returns nil once a page at an address may be read and operated. It may ask the person.
-func (b *Browser) require(ctx context.Context, address string) error {
-	if b.granted(ctx, address) {
+func (p policy) require(ctx context.Context, address string) error {
+	if p.granted(ctx, address) {
 		return nil
 	}
-	session, address := b.options.Session, strings.TrimPrefix(address, "blob:")
+	session, address := p.session, strings.TrimPrefix(address, "blob:")
+	if ctx.Value(unaskingKey{}) != nil {
+		return errMovedAway
+	}
+	if session.Protected(address) {
+		return fault.New(fault.NotGranted, "that page is where the person gives approval, and no agent can use it; ask them to open it")
+	}
 	if isWeb(address) {
 		return session.RequireSite(ctx, address)
 	}
@@ -96,14 +110,14 @@ func (b *Browser) require(ctx context.Context, address string) error {
 	return fault.New(fault.NotGranted, "pages at %s cannot be used; navigate to a web page", quote(origin(address)))
 }
 
-// granted is [Browser.require] without the asking.
-func (b *Browser) granted(ctx context.Context, address string) bool {
-	session, address := b.options.Session, strings.TrimPrefix(address, "blob:")
+// granted is [policy.require] without the asking.
+func (p policy) granted(ctx context.Context, address string) bool {
+	session, address := p.session, strings.TrimPrefix(address, "blob:")
 	if path, ok := filePath(address); ok && session != nil {
-		return session.HasFile(ctx, path)
+		return path == p.file || session.HasFile(ctx, path)
 	}
 	blank := address == "" || address == blankURL || strings.HasPrefix(address, blankURL+"#")
-	return session == nil || blank || isWeb(address) && (!b.personal() || session.HasSite(ctx, address))
+	return session == nil || blank || isWeb(address) && !session.Protected(address) && (!p.personal || session.HasSite(ctx, address))
 }
 
 func filePath(address string) (string, bool) {
@@ -114,21 +128,25 @@ func filePath(address string) (string, bool) {
 	return localfile.FromURL(u)
 }
 
-var (
-	errMovedAway = fault.New(fault.NotGranted, "the tab is now on a page that is not granted; call browser_read")
-	errFileFrame = fault.New(fault.NotGranted, "a frame shows a file that is not granted; the person can allow it with --allow-path")
-)
+var errMovedAway = fault.New(fault.NotGranted, "the tab is now on a page that is not granted; call browser_read")
 
 // permitted is [Tab.bounded] for work on the tab's present page. The time that the person takes to allow
 // that page does not count.
 func (t *Tab) permitted(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
 	err := error(errMovedAway)
 	for tries := 0; errors.Is(err, errMovedAway) && tries < 3; tries++ {
-		if err = t.browser.require(ctx, t.location()); err == nil {
+		if err = t.requirePage(ctx); err == nil {
 			err = t.bounded(ctx, timeout, work)
 		}
 	}
 	return err
+}
+
+func (t *Tab) requirePage(ctx context.Context) error {
+	t.lock()
+	url := t.subject()
+	t.unlock()
+	return t.policy.require(ctx, url)
 }
 
 func (t *Tab) location() string {
@@ -137,35 +155,91 @@ func (t *Tab) location() string {
 	return t.url
 }
 
-// usable is [Tab.world] for a document that is granted. A frame comes with the page that embeds it,
-// unless it shows a local file.
+// usable is [Tab.world] for a document that is granted.
 func (t *Tab) usable(ctx context.Context, f *frame) (*world, error) {
 	w, err := t.world(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	t.lock()
-	page, own := t.url, f.url
-	t.unlock()
-	if !t.browser.granted(ctx, page) {
+	defer t.unlock()
+	if !t.policy.granted(ctx, t.subject()) {
 		return nil, errMovedAway
 	}
-	if strings.HasPrefix(own, "file:") && !t.browser.granted(ctx, own) {
-		return nil, errFileFrame
+	if url := t.barred(ctx, f); url != "" {
+		return nil, fault.New(fault.NotGranted, "a frame shows %s, which is not granted; open it with browser_tabs to ask for it", quote(origin(url)))
 	}
 	return w, nil
 }
 
+// subject is the URL whose grant the tab needs. A blank popup holds what its opener wrote. The lock is held.
+func (t *Tab) subject() string {
+	if t.opener != nil && (t.url == "" || strings.HasPrefix(t.url, blankURL)) {
+		return t.openedBy
+	}
+	return t.url
+}
+
+// needsGrant reports whether a frame does not simply come with the page that embeds it. The lock is held.
+func (f *frame) needsGrant() bool { return f.steered || strings.HasPrefix(f.url, "file:") }
+
+// restricted is the URL of the nearest frame, from f outwards, that needs a grant of its own. The lock is held.
+func (f *frame) restricted() string {
+	for ; f != nil && f.parent != nil; f = f.parent {
+		if f.needsGrant() {
+			return f.url
+		}
+	}
+	return ""
+}
+
+// barred returns the URL of a frame, or of one around it, that lacks the grant that it needs. The lock is held.
+func (t *Tab) barred(ctx context.Context, f *frame) string {
+	for ; f != nil && f != t.main; f = f.parent {
+		if f.needsGrant() && !t.policy.granted(ctx, f.url) {
+			return f.url
+		}
+	}
+	return ""
+}
+
+// requireFrames is for a use of the page that reaches into all its frames alike: a capture, or input at a pixel.
+func (t *Tab) requireFrames(ctx context.Context, ask bool) error {
+	t.lock()
+	var urls []string
+	for _, f := range t.frames {
+		urls = append(urls, t.barred(ctx, f))
+	}
+	t.unlock()
+	for _, url := range urls {
+		if url != "" && !ask {
+			return fault.New(fault.NotGranted, "a frame shows %s, which is not granted; call browser_capture to ask for it", quote(origin(url)))
+		} else if err := t.policy.require(ctx, url); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Info returns the tab's title and URL, as far as the caller may know them.
+func (t *Tab) Info(ctx context.Context) TabInfo {
+	t.lock()
+	defer t.unlock()
+	return t.info(ctx)
+}
+
 // info is what the caller may know of a tab. The lock is held.
 func (t *Tab) info(ctx context.Context) TabInfo {
-	if !t.browser.granted(ctx, t.url) {
+	if !t.policy.granted(ctx, t.subject()) {
 		return TabInfo{ID: t.id, URL: origin(t.url)}
 	}
 	title := t.title
 	// The browser calls an untitled page by its URL.
-	if title != "" && strings.HasSuffix(strings.TrimSuffix(t.url, "/"), title) && strings.ContainsAny(title, ":/.") {
+	_, host, _ := strings.Cut(origin(t.url), "://")
+	if bare := strings.TrimPrefix(strings.TrimPrefix(title, "https://"), "http://"); title == blankURL ||
+		host != "" && (strings.HasPrefix(bare+"/", host+"/") || strings.HasPrefix("www."+bare+"/", host+"/")) {
 		title = ""
 	}
 	secrets := &t.browser.secrets
-	return TabInfo{ID: t.id, Title: secrets.hide(title), URL: secrets.hideInURL(t.url)}
+	return TabInfo{ID: t.id, Title: secrets.hideInURL(title), URL: secrets.hideInURL(t.url)}
 }

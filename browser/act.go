@@ -36,6 +36,13 @@ func (t *Tab) Run(ctx context.Context, batch Batch) (*Receipt, error) {
 	r := &run{tab: t, batch: batch, receipt: &Receipt{Snapshot: Snapshot{limit: budget.Default}}}
 	r.batch.Steps = slices.Clone(batch.Steps)
 	r.all(t.browser.call(ctx))
+	for i, step := range r.batch.Steps[:min(len(r.batch.Steps), r.receipt.Completed+1)] {
+		if i < r.receipt.Completed {
+			t.record(string(step.Op), nil)
+		} else if _, known := ops[step.Op]; known {
+			t.record(string(step.Op), r.receipt.Err())
+		}
+	}
 	if r.receipt.Error != nil {
 		r.receipt.Error = t.browser.secrets.hideIn(r.receipt.Error)
 	}
@@ -51,8 +58,11 @@ type run struct {
 	navigations int            // the tab's count when the batch began
 	touched     map[*frame]int // the frames that got input, with their document counts at the time
 	watched     []*world       // where input was aimed
+	filled      []*world       // where fields were set since the page was last at rest
 	files       map[int][]file // by step
 	before      *reading       // what a diff is against
+	barIn       *world         // the document that shows the Stop button
+	unveil      func()
 	intercepts  []proto.TargetSessionID
 
 	unsettled bool   // the effects of some input have not been awaited
@@ -77,6 +87,8 @@ func (r *run) all(ctx context.Context) {
 		return
 	}
 	defer t.leave()
+	ctx, done := t.stoppable(ctx)
+	defer done()
 	if !r.checkSelectors(ctx) || !r.authorize(ctx) {
 		return
 	}
@@ -171,12 +183,15 @@ func (r *run) step(ctx context.Context, step Step) error {
 		if err := r.stillThere(ctx, op); err != nil {
 			return err
 		}
+		if err := r.showBar(ctx); err != nil {
+			return err
+		}
 		return op.run(r, ctx, step)
 	}
 	var err error
 	if op.navigates {
 		err = t.bounded(ctx, timeout, work)
-	} else if err = t.browser.require(ctx, t.location()); err == nil || r.hasNavigated() && op.input {
+	} else if err = t.requirePage(ctx); err == nil || r.hasNavigated() && op.input {
 		err = t.bounded(ctx, timeout, work)
 	}
 	switch {
@@ -195,7 +210,11 @@ func (r *run) step(ctx context.Context, step Step) error {
 
 // isAftermath reports whether an error is what a successful input can itself bring about.
 func isAftermath(err error) bool {
-	return errors.Is(err, ErrDialogOpen) || errors.Is(err, errReplaced) || errors.Is(err, errClosed)
+	return errors.Is(err, ErrDialogOpen) || errors.Is(err, errReplaced) || isGone(err)
+}
+
+func isGone(err error) bool {
+	return errors.Is(err, errClosed) || errors.Is(err, errWithdrawn) || errors.Is(err, errDetached)
 }
 
 // afterwards waits for what a step has started.
@@ -217,7 +236,10 @@ func (r *run) settle(ctx context.Context) error {
 	}
 	err := r.tab.settle(ctx, r.last, r.paint)
 	r.unsettled, r.paint = errors.Is(err, errDialog), false
-	return err
+	if err != nil {
+		return err
+	}
+	return r.recheck(ctx)
 }
 
 // stillThere stops input that was planned for a page which has since navigated.
@@ -273,6 +295,10 @@ func (r *run) begin(f *frame) {
 		r.tab.mark()
 	}
 	r.sent, r.unsettled, r.last = true, true, f
+	r.tab.lock()
+	defer r.tab.unlock()
+	f.operated = true
+	r.tab.activity.byInput, r.tab.activity.byScript = true, r.batch.Steps[r.index].Op == OpEval
 }
 
 // watch records a world that has begun to watch for the effects of input.
@@ -291,5 +317,6 @@ func (r *run) release() {
 	for _, session := range r.intercepts {
 		r.tab.link.Send(session, proto.PageSetInterceptFileChooserDialog{Enabled: false})
 	}
+	r.hideBar()
 	r.watched, r.intercepts = nil, nil
 }

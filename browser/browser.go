@@ -13,6 +13,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -25,13 +26,16 @@ import (
 // Browser is a browser that was launched or attached to, and the tabs in it that the caller may use.
 // It is safe for concurrent use. If the browser is lost, the next [Browser.Open] starts it again.
 type Browser struct {
-	options  Options
-	starting turn // held while the link is made or ended
-	secrets  secrets
+	options         Options
+	direct, relayed *source         // the browser that is launched or attached to; the person's, through Options.Relay
+	working         sync.WaitGroup  // goroutines that deliver overlay messages or let tabs go
+	life            context.Context // ends with Close
+	end             context.CancelFunc
+	secrets         secrets
 
 	// mu guards what events change: the fields below, and those of every tab and frame.
 	mu        sync.Mutex
-	link      *link
+	given     map[proto.TargetTargetID]string // the URLs at which tabs were given, once their sites are granted
 	closed    bool
 	tabs      []*Tab
 	lastTab   int
@@ -44,13 +48,23 @@ func New(options Options) *Browser {
 	if options.Timeout <= 0 {
 		options.Timeout = defaultTimeout
 	}
-	return &Browser{options: options, starting: newTurn(), sessions: map[proto.TargetSessionID]*Tab{}}
+	if options.Idle <= 0 {
+		options.Idle = defaultIdle
+	}
+	b := &Browser{options: options, sessions: map[proto.TargetSessionID]*Tab{}, given: map[proto.TargetTargetID]string{}}
+	b.life, b.end = context.WithCancel(context.Background())
+	b.direct = &source{starting: newTurn(), policy: policy{session: options.Session, personal: options.Endpoint != "" || options.Profile != ""}}
+	b.relayed = &source{starting: newTurn(), policy: policy{session: options.Session, personal: true}, relay: options.Relay}
+	if options.Session != nil {
+		options.Session.OnRevoke(b.revoked)
+	}
+	return b
 }
 
 // Launch is [New] for a browser that starts at once. ctx bounds the start only.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
 	b := New(options)
-	if _, err := b.connect(ctx); err != nil {
+	if _, err := b.connect(ctx, b.home()); err != nil {
 		_ = b.Close()
 		return nil, fault.From(err)
 	}
@@ -67,17 +81,41 @@ func Connect(ctx context.Context, endpoint string, options Options) (*Browser, e
 
 // Close ends a launched browser and waits for it. An attached one keeps running, with its tabs.
 func (b *Browser) Close() error {
-	_ = b.starting.take(context.Background())
-	defer b.starting.give()
 	b.mu.Lock()
-	l, temporary := b.link, b.temporary
-	b.link, b.temporary, b.closed = nil, nil, true
+	b.closed = true
+	tabs := slices.Clone(b.tabs)
 	b.mu.Unlock()
-	return errors.Join(l.close(), temporary.Remove())
+	b.end()
+	var leaving sync.WaitGroup
+	for _, t := range tabs {
+		if t.link.process == nil {
+			leaving.Go(t.removeOverlays)
+		}
+	}
+	leaving.Wait()
+	err := errors.Join(b.disconnect(b.direct), b.disconnect(b.relayed))
+	b.working.Wait()
+	b.mu.Lock()
+	temporary := b.temporary
+	b.temporary = nil
+	b.mu.Unlock()
+	return errors.Join(err, temporary.Remove())
 }
 
-// personal reports whether the browser may hold the person's logins.
-func (b *Browser) personal() bool { return b.options.Endpoint != "" || b.options.Profile != "" }
+// home is where new tabs open.
+func (b *Browser) home() *source {
+	if b.options.OpenInRelay {
+		return b.relayed
+	}
+	return b.direct
+}
+
+// spawn runs work on a goroutine that Close waits for. The lock is held.
+func (b *Browser) spawn(work func()) {
+	if !b.closed {
+		b.working.Go(work)
+	}
+}
 
 // outputDir is where downloads and PDFs go.
 func (b *Browser) outputDir() (dir string, err error) {

@@ -38,6 +38,9 @@ func (t *Tab) leave() {
 		t.casting = false
 		t.send(proto.PageStopScreencast{})
 	}
+	t.lock()
+	t.used()
+	t.unlock()
 	t.turn.give()
 }
 

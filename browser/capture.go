@@ -10,7 +10,6 @@ import (
 	_ "image/jpeg" // for the size of a capture
 	_ "image/png"
 	"math"
-	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -80,7 +79,20 @@ func (o CaptureOptions) validate() error {
 }
 
 // Capture takes a picture of the viewport, an element or the whole page, or prints the page to a PDF.
-func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (_ *Capture, err error) {
+func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (*Capture, error) {
+	return t.capture(ctx, options, true)
+}
+
+// Crop is the image of one element. It is not a capture that x and y refer to, and reports no events.
+func (t *Tab) Crop(ctx context.Context, target Target) (*Capture, error) {
+	if err := target.validate(); err != nil {
+		return nil, err
+	}
+	return t.capture(ctx, CaptureOptions{Target: target}, false)
+}
+
+func (t *Tab) capture(ctx context.Context, options CaptureOptions, forAgent bool) (_ *Capture, err error) {
+	defer func() { t.record("capture", err) }()
 	defer coded(&err)
 	if err := options.validate(); err != nil {
 		return nil, err
@@ -91,11 +103,21 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (_ *Capture, 
 	}
 	defer t.leave()
 	c := &Capture{Snapshot: Snapshot{limit: budget.Default}}
+	if err := t.requirePage(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.requireFrames(ctx, true); err != nil {
+		return nil, err
+	}
+	if last := t.picture; !forAgent {
+		defer func() { t.picture = last }()
+	}
 	err = t.permitted(ctx, 0, func(ctx context.Context) error {
 		w, err := t.capturable(ctx)
 		if err != nil {
 			return err
 		}
+		defer t.veil(ctx)()
 		if options.Format == FormatPDF {
 			c.MIME = "application/pdf"
 			c.Path, err = t.printPDF(ctx)
@@ -106,24 +128,19 @@ func (t *Tab) Capture(ctx context.Context, options CaptureOptions) (_ *Capture, 
 	if err != nil {
 		return nil, t.browser.secrets.hideIn(err)
 	}
-	t.report(ctx, &c.Snapshot)
+	if forAgent {
+		t.report(ctx, &c.Snapshot)
+	}
 	return c, nil
 }
 
-// capturable returns the page's world unless a frame shows a file that is not granted.
+// capturable returns the page's world if all that it shows is granted.
 func (t *Tab) capturable(ctx context.Context) (*world, error) {
 	w, err := t.usable(ctx, t.main)
-	if err != nil || !strings.HasPrefix(t.location(), "file:") {
-		return w, err
+	if err != nil {
+		return nil, err
 	}
-	t.lock()
-	defer t.unlock()
-	for _, f := range t.frames {
-		if strings.HasPrefix(f.url, "file:") && !t.browser.granted(ctx, f.url) {
-			return nil, errFileFrame
-		}
-	}
-	return w, nil
+	return w, t.requireFrames(ctx, false)
 }
 
 // rect is an area in CSS pixels.
@@ -181,7 +198,7 @@ func (t *Tab) screenshot(ctx context.Context, w *world, options CaptureOptions, 
 		return fault.New(fault.Unavailable, "the browser gave no image; the window may be minimised")
 	}
 	// A navigation meanwhile may have brought a page that is not granted.
-	if now, err := t.usable(ctx, t.main); err != nil || now != w {
+	if now, err := t.capturable(ctx); err != nil || now != w {
 		return cmp.Or(err, error(errMovedAway))
 	}
 	p.width, p.height = size.Width, size.Height
@@ -248,45 +265,4 @@ func (t *Tab) drawMarks(ctx context.Context) (marked *reading, unmark func(), er
 		}
 	}
 	return marked, unmark, nil
-}
-
-// aimAtPixel maps a pixel of the last capture to the page, if the page still lies as it did then.
-func (r *run) aimAtPixel(ctx context.Context, target Target) (spot, error) {
-	t := r.tab
-	p := t.picture
-	if p == nil {
-		return spot{}, fault.New(fault.ReadRequired, "x and y are pixels of a capture; call browser_capture first")
-	}
-	if *target.X >= float64(p.width) || *target.Y >= float64(p.height) {
-		return spot{}, invalid("x and y lie outside the last capture, which is %dx%d", p.width, p.height)
-	}
-	w, err := t.usable(ctx, t.main)
-	var now view
-	if err == nil {
-		r.watch(w)
-		r.interceptChoosers(w.session)
-		w.start("watch", nil)
-		err = w.call(ctx, "view", nil, &now)
-	}
-	if err != nil {
-		return spot{}, err
-	}
-	change := ""
-	switch then := p.view; {
-	case w != p.world || t.navigationCount() != p.navigations:
-		change = "navigated"
-	case now.Width != then.Width || now.Height != then.Height || now.Ratio != then.Ratio:
-		change = "been resized or zoomed"
-	case now.point != then.point && !p.beyond:
-		change = "scrolled"
-	}
-	if change != "" {
-		return spot{}, fault.New(fault.StaleSnapshot, "the page has %s since the last capture, so x and y no longer hold; call browser_capture", change)
-	}
-	inDocument := point{p.area.X + *target.X*p.area.Width/float64(p.width), p.area.Y + *target.Y*p.area.Height/float64(p.height)}
-	at := point{inDocument.X - now.X, inDocument.Y - now.Y}
-	if p.beyond {
-		err = w.call(ctx, "showPoint", inDocument, &at)
-	}
-	return spot{node: node{world: w}, point: at, page: at}, err
 }

@@ -37,7 +37,14 @@ func (t *Tab) handleConsole(event cdp.Event) {
 }
 
 func (t *Tab) logConsole(session proto.TargetSessionID, level, text string) {
-	t.logs.console.add(&logged{Entry: Entry{Level: level, Text: clipEntry(text)}, page: t.url})
+	entry := &logged{Entry: Entry{Level: level, Text: clipEntry(text)}, page: t.url}
+	// A message does not always say which of its process's frames it is from.
+	for _, f := range t.frames {
+		if url := f.restricted(); url != "" && t.sessionOf(f) == session {
+			entry.frame = url
+		}
+	}
+	t.logs.console.add(entry)
 	// The page keeps each logged object alive for us until we let go.
 	if t.logs.console.added%logSize == 0 {
 		t.link.Send(session, proto.RuntimeReleaseObjectGroup{ObjectGroup: "console"})

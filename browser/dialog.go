@@ -24,7 +24,7 @@ func (r *run) answerDialog(ctx context.Context, step Step) error {
 	}
 	accept := step.Accept == nil || *step.Accept
 	if accept && dialog.Type != "alert" && dialog.Type != "beforeunload" {
-		if err := t.browser.require(ctx, t.location()); err != nil {
+		if err := t.requirePage(ctx); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,6 +41,7 @@ func (d Download) line(room int) string {
 type download struct {
 	Download
 	guid  string
+	page  string // the URL of the page or frame whose grant it needs
 	since time.Time
 }
 
@@ -55,6 +57,7 @@ func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 		return
 	}
 	t := b.tabs[i]
+	page := cmp.Or(t.frames[e.FrameID].restricted(), t.subject())
 	if f := t.frames[e.FrameID]; f.phase <= fetching {
 		f.enter(idle)
 	}
@@ -64,8 +67,8 @@ func (b *Browser) downloadBegan(e *proto.BrowserDownloadWillBegin) {
 		t = t.opener
 		t.news.popups = slices.DeleteFunc(t.news.popups, func(p *Tab) bool { return p == popup })
 	}
-	d := &download{Download: Download{Name: e.SuggestedFilename, State: inProgress}, guid: e.GUID, since: time.Now()}
-	t.logs.downloads.add(&logged{Entry: Entry{URL: clipEntry(e.URL)}, page: t.url, download: d})
+	d := &download{Download: Download{Name: e.SuggestedFilename, State: inProgress}, guid: e.GUID, page: page, since: time.Now()}
+	t.logs.downloads.add(&logged{Entry: Entry{URL: clipEntry(e.URL)}, page: page, download: d})
 	t.announce(d)
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// dragMoves is how many moves a drag makes. Each takes a frame.
-	dragMoves = 6
+	// dragTime is the least that a drag takes. Sortable lists ignore moves for a moment after each swap.
+	dragTime = 130 * time.Millisecond
 	// dragStart is a move large enough for any page to start dragging.
 	dragStart = 10
 	frameTime = 16 * time.Millisecond
@@ -75,12 +75,13 @@ func (d *dragging) carry(ctx context.Context, to spot, duration time.Duration) (
 			return err
 		}
 	}
-	start, began, moves := d.at, time.Now(), max(dragMoves, int(duration/frameTime))
-	// The last move is made twice: pages look up what is under the pointer one move behind.
-	for i := 1; i <= moves+1; i++ {
+	duration = max(duration, dragTime)
+	start, began, moves := d.at, time.Now(), int(duration/frameTime)
+	// The last move is repeated: pages look up what is under the pointer some time behind it.
+	for i := 1; i <= moves+4; i++ {
 		part := min(float64(i)/float64(moves), 1)
 		select {
-		case <-time.After(time.Until(began.Add(time.Duration(part * float64(duration))))):
+		case <-time.After(time.Until(began.Add(time.Duration(i) * frameTime))):
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
@@ -93,6 +94,9 @@ func (d *dragging) carry(ctx context.Context, to spot, duration time.Duration) (
 
 func (d *dragging) move(ctx context.Context, to point) error {
 	d.at = to
+	if d.page == d.barIn {
+		d.page.start("dodge", to)
+	}
 	if d.data == nil {
 		move := mouse(proto.InputDispatchMouseEventTypeMouseMoved, to)
 		move.Button, move.Buttons, move.Force = proto.InputMouseButtonLeft, new(1), 0.5

@@ -28,7 +28,7 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 	}
 	switch event.Method {
 	case "Target.targetCreated":
-		on(event, func(e *proto.TargetTargetCreated) { b.targetCreated(l, e.TargetInfo) })
+		on(event, func(e *struct{ TargetInfo givenTarget }) { b.targetCreated(l, &e.TargetInfo) })
 	case "Target.targetInfoChanged":
 		on(event, func(e *proto.TargetTargetInfoChanged) {
 			if t := b.byTarget(e.TargetInfo.TargetID); t != nil {
@@ -39,7 +39,8 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 	case "Target.targetDestroyed":
 		on(event, func(e *proto.TargetTargetDestroyed) {
 			if t := b.byTarget(e.TargetID); t != nil {
-				t.end(errClosed)
+				delete(b.given, t.target)
+				t.end(l.closedError())
 				t.family().notify()
 			}
 		})
@@ -47,12 +48,13 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 		on(event, func(e *proto.TargetAttachedToTarget) {
 			if t := b.byTarget(e.TargetInfo.TargetID); t != nil {
 				t.session, t.preparing = e.SessionID, t.prepare(e.SessionID)
+				t.used()
 			}
 		})
 	case "Target.detachedFromTarget":
 		on(event, func(e *proto.TargetDetachedFromTarget) {
 			if t := b.sessions[e.SessionID]; t != nil {
-				t.disconnect(errClosed)
+				t.disconnect(l.detachedError())
 			}
 		})
 	case "Browser.downloadWillBegin":
@@ -63,14 +65,19 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 }
 
 // targetCreated makes the popups of our tabs ours. It attaches at once, so as to see their dialogs.
-func (b *Browser) targetCreated(l *link, info *proto.TargetTargetInfo) {
-	if !isPage(info) || b.byTarget(info.TargetID) != nil || len(b.tabs) >= maxTabs {
+func (b *Browser) targetCreated(l *link, target *givenTarget) {
+	info := &target.TargetTargetInfo
+	if l.relay != nil && (target.GivenAt != "" || b.byTarget(info.OpenerID) == nil) {
+		b.accept(l, target)
+		return
+	}
+	if !isPage(info) || b.byTarget(info.TargetID) != nil || len(b.tabs) >= maxTabs && l.relay == nil {
 		return
 	}
 	opener := b.byTarget(info.OpenerID)
 	if opener == nil && info.OpenerID == "" && info.URL != blankURL {
 		// A link opened with a modifier key has no opener, but its tab has announced it.
-		if i := slices.IndexFunc(b.tabs, func(t *Tab) bool { return t.activity.expectsTab(info.URL, !b.personal()) }); i >= 0 {
+		if i := slices.IndexFunc(b.tabs, func(t *Tab) bool { return t.link == l && t.activity.expectsTab(info.URL, !l.policy.personal) }); i >= 0 {
 			opener = b.tabs[i]
 		}
 	}
@@ -78,7 +85,7 @@ func (b *Browser) targetCreated(l *link, info *proto.TargetTargetInfo) {
 		return
 	}
 	popup := b.own(l, info)
-	popup.opener = opener
+	popup.opener, popup.openedBy = opener, opener.subject()
 	popup.requestAttach()
 	opener.news.popups = append(opener.news.popups, popup)
 	opener.activity.newTab = pendingTab{}
@@ -100,6 +107,8 @@ func (t *Tab) handle(event cdp.Event) {
 		t.news.dialog = nil
 	case "Page.fileChooserOpened":
 		on(event, func(e *proto.PageFileChooserOpened) { t.activity.chooser = &chooser{e, session} })
+	case "Runtime.bindingCalled":
+		on(event, func(e *proto.RuntimeBindingCalled) { t.bindingCalled(session, e) })
 	case "Input.dragIntercepted":
 		on(event, func(e *proto.InputDragIntercepted) { t.activity.drag = e.Data })
 	default:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -82,7 +81,7 @@ func (r *run) eval(ctx context.Context, step Step) error {
 	}
 	switch {
 	case err != nil:
-		r.whole = !errors.Is(err, errClosed)
+		r.whole = !isGone(err)
 		return err
 	case reply.ExceptionDetails != nil:
 		return fault.New(fault.Script, "the script threw %s", budget.QuoteClip(exceptionText(reply.ExceptionDetails), 300))

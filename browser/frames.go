@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -37,6 +38,9 @@ type frame struct {
 	documents   int
 	phase       phase
 	since       time.Time // when the phase began
+	operated    bool      // the agent has sent input to it
+	followed    bool      // its navigation began with a link or form
+	steered     bool      // the agent's input took it to another site than the one that it was embedded with
 	unreachable bool      // the document is the browser's error page
 }
 
@@ -157,6 +161,7 @@ func (t *Tab) advance(f *frame, method string, e *frameEvent) {
 			t.activity.newTab = pendingTab{url: e.URL, since: time.Now()}
 		} else if f.phase != fetching {
 			f.enter(requested)
+			f.followed = e.Reason == "anchorClick" || strings.HasPrefix(e.Reason, "formSubmission")
 		}
 	case "Page.frameStartedNavigating":
 		f.enter(fetching)
@@ -167,6 +172,7 @@ func (t *Tab) advance(f *frame, method string, e *frameEvent) {
 	case "Page.lifecycleEvent":
 		if e.Name == "DOMContentLoaded" && f.phase == parsing {
 			f.enter(finishing)
+			t.loaded()
 		} else if e.Name == "load" && f.phase >= parsing {
 			if f.enter(idle); f != t.main {
 				t.activity.ended++
@@ -197,15 +203,22 @@ func (t *Tab) committed(e *proto.PageFrameNavigated) {
 	} else {
 		f = t.frame(e.Frame.ID, t.frame(e.Frame.ParentID, nil))
 	}
+	before := f.url
 	t.resetFrame(f)
 	if f.url, f.unreachable = e.Frame.URL+e.Frame.URLFragment, e.Frame.UnreachableURL != ""; f.unreachable {
 		f.url = e.Frame.UnreachableURL
 	}
+	if f != t.main && t.activity.byInput && origin(f.url) != origin(before) {
+		recent := time.Since(t.activity.since) < 2*settleBound
+		f.steered = f.steered || f.followed || t.activity.byScript && recent || isWeb(before) && (f.operated || recent)
+	}
+	f.followed = false
 	if e.Type != proto.PageNavigationTypeBackForwardCacheRestore {
 		f.enter(parsing)
 	}
 	if f == t.main {
 		t.url, t.title = f.url, ""
+		t.activity.byInput, t.activity.byScript = false, false
 		t.navigations++
 		t.family().notify()
 	}

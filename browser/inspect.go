@@ -63,6 +63,7 @@ type logged struct {
 	Entry
 	number   int
 	page     string // the tab's URL at the time
+	frame    string // and that of its frame, if that needs a grant of its own
 	request  proto.NetworkRequestID
 	download *download
 }
@@ -113,7 +114,7 @@ func (t *Tab) Inspect(ctx context.Context, options InspectOptions) (_ *Log, err 
 		return nil, err
 	}
 	defer t.leave()
-	if err := t.browser.require(ctx, t.location()); err != nil {
+	if err := t.requirePage(ctx); err != nil {
 		return nil, err
 	}
 	// An answer from the page comes after the events that it has sent. A blocked page still has a log.
@@ -137,7 +138,7 @@ func (t *Tab) logPage(ctx context.Context, kind LogKind, after int, query string
 	room := log.header().Room(budget.Default) - len("000")
 	log.Cursor = ""
 	for _, e := range r.entries {
-		if e.number <= after || !t.browser.granted(ctx, e.page) {
+		if e.number <= after || !t.policy.granted(ctx, e.page) || !t.policy.granted(ctx, e.frame) {
 			continue
 		}
 		entry := e.Entry

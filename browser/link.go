@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -13,11 +14,20 @@ import (
 	"github.com/reins/reins/internal/fault"
 )
 
-var errLost = fault.New(fault.Unavailable, "the browser closed or the connection to it was lost, and its tabs with it; call browser_tabs open to start again")
+var errLost = fault.New(fault.Unavailable, "the browser closed or the connection to it was lost, and its tabs with it; call browser_tabs to list the tabs, or to open one")
+
+// source is a browser that can be connected to again and again.
+type source struct {
+	policy   policy
+	relay    Relay
+	starting turn  // held while the link is made or ended
+	link     *link // guarded by Browser.mu
+}
 
 // link is one connection to a running browser.
 type link struct {
 	*cdp.Conn
+	*source
 	process   *chromium.Process // nil when attached
 	name      string            // random; names our isolated worlds and the probe's events
 	downloads string            // where a launched browser saves
@@ -26,13 +36,13 @@ type link struct {
 }
 
 // connect returns the live link, making one if there is none.
-func (b *Browser) connect(ctx context.Context) (*link, error) {
-	if err := b.starting.take(ctx); err != nil {
+func (b *Browser) connect(ctx context.Context, s *source) (*link, error) {
+	if err := s.starting.take(ctx); err != nil {
 		return nil, err
 	}
-	defer b.starting.give()
+	defer s.starting.give()
 	b.mu.Lock()
-	old, closed := b.link, b.closed
+	old, closed := s.link, b.closed
 	b.mu.Unlock()
 	if closed {
 		return nil, fault.New(fault.Unavailable, "the browser was closed")
@@ -43,11 +53,12 @@ func (b *Browser) connect(ctx context.Context) (*link, error) {
 	_ = old.close()
 
 	// A cold start of a browser can take far longer than a step.
-	ctx, cancel := context.WithTimeoutCause(ctx, b.startTimeout(), fault.New(fault.Timeout, "the browser did not answer in time; check that it is running properly"))
+	ctx, cancel := context.WithTimeoutCause(ctx, b.startTimeout(s), fault.New(fault.Timeout, "the browser did not answer in time; check that it is running properly"))
 	defer cancel()
-	l, err := b.dial(ctx)
+	defer context.AfterFunc(b.life, cancel)()
+	l, err := b.dial(ctx, s)
 	b.mu.Lock()
-	b.link = l
+	s.link = l
 	b.mu.Unlock()
 	if err != nil {
 		return nil, err
@@ -65,11 +76,15 @@ func (b *Browser) connect(ctx context.Context) (*link, error) {
 	return l, nil
 }
 
-func (b *Browser) dial(ctx context.Context) (l *link, err error) {
+func (b *Browser) dial(ctx context.Context, s *source) (l *link, err error) {
 	o := b.options
-	l = &link{name: "r" + rand.Text(), watched: make(chan struct{}), shared: map[string]bool{}}
+	l = &link{source: s, name: "r" + rand.Text(), watched: make(chan struct{}), shared: map[string]bool{}}
 	var transport cdp.Transport
 	switch {
+	case s.relay != nil:
+		transport, err = s.relay.Dial(ctx)
+	case s == b.relayed:
+		err = invalid("OpenInRelay is set without a Relay")
 	case o.Endpoint != "" && (o.Profile != "" || o.Path != ""):
 		err = invalid("a CDP endpoint is a browser that runs already; leave out the profile and the browser's path")
 	case o.Endpoint != "":
@@ -107,9 +122,21 @@ func (b *Browser) watch(l *link) {
 	<-l.Done()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for len(b.tabs) > 0 {
-		b.tabs[0].end(errLost)
+	for _, t := range slices.Clone(b.tabs) {
+		if t.link == l {
+			t.end(errLost)
+		}
 	}
+}
+
+func (b *Browser) disconnect(s *source) error {
+	_ = s.starting.take(context.Background())
+	defer s.starting.give()
+	b.mu.Lock()
+	l := s.link
+	s.link = nil
+	b.mu.Unlock()
+	return l.close()
 }
 
 func (l *link) alive() bool {

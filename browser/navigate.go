@@ -14,7 +14,7 @@ import (
 func (t *Tab) Navigate(ctx context.Context, url string) (err error) {
 	defer coded(&err)
 	ctx = t.browser.call(ctx)
-	if url, err = t.browser.destination(ctx, url); err != nil {
+	if url, err = t.policy.destination(ctx, url); err != nil {
 		return fault.Prefix("url", err)
 	}
 	return t.load(ctx, url)
@@ -101,7 +101,7 @@ func (r *run) traverse(ctx context.Context, step Step) error {
 	if to < 0 || to >= len(history.Entries) || to == 0 && history.Entries[0].URL == blankURL {
 		return fault.New(fault.NotFound, "there is no page to go %s to", step.Op)
 	}
-	if !r.tab.browser.granted(ctx, history.Entries[to].URL) {
+	if !r.tab.policy.granted(ctx, history.Entries[to].URL) {
 		return fault.New(fault.NotGranted, "that page of the tab's history is not granted; use navigate")
 	}
 	return r.travel(ctx, proto.PageNavigateToHistoryEntry{EntryID: history.Entries[to].ID})

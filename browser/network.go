@@ -70,6 +70,7 @@ func (t *Tab) requestBegan(e *requestEvent) {
 	if e.Type == proto.NetworkResourceTypeDocument && e.FrameID == t.main.id {
 		entry.page = e.DocumentURL
 	}
+	entry.frame = t.frames[e.FrameID].restricted()
 	t.logs.network.add(entry)
 
 	// Frames track their own documents. A worker's script, which has no loader, ends in the worker's session.

@@ -50,9 +50,12 @@ func (r *run) takeBaseline(ctx context.Context, shown *reading) bool {
 func (r *run) conclude(ctx context.Context) {
 	t, receipt := r.tab, r.receipt
 	var next *reading
-	err := ctx.Err()
+	err := context.Cause(ctx)
 	if err == nil && !t.stuck {
-		err = t.bounded(ctx, 0, r.settle)
+		if err = t.bounded(ctx, 0, r.settle); errors.Is(err, ErrNoEffect) {
+			receipt.Fail(err)
+			err = nil
+		}
 	}
 	r.release()
 	t.lock()

@@ -7,7 +7,10 @@ import (
 	"github.com/reins/reins/approval"
 )
 
-const defaultTimeout = 15 * time.Second
+const (
+	defaultTimeout = 15 * time.Second
+	defaultIdle    = 2 * time.Minute
+)
 
 // Options say which browser to use. The zero value launches the installed Chrome, Edge or Chromium in a
 // throwaway profile, headless where there is no display.
@@ -22,6 +25,16 @@ type Options struct {
 	Endpoint string
 	Header   http.Header // sent to Endpoint
 
+	// Relay reaches the tabs that the person gives in their own browser. They are used where they are,
+	// beside those of the browser above.
+	Relay       Relay
+	OpenInRelay bool          // open new tabs there too, and launch nothing
+	Idle        time.Duration // after which an unused tab of the Relay is let go until its next use; by default 2 minutes
+
+	// Agent says who is acting, on the bar with the Stop button that a page shows during input.
+	Agent    string
+	Overlays []*Overlay
+
 	// Downloads is the directory for PDF captures and a launched browser's downloads. By default it is a
 	// temporary one that Close removes. An attached browser keeps its own download directory.
 	Downloads string
@@ -34,8 +47,8 @@ type Options struct {
 	Session *approval.Session
 }
 
-func (b *Browser) startTimeout() time.Duration {
-	if b.options.Endpoint != "" {
+func (b *Browser) startTimeout(s *source) time.Duration {
+	if s == b.relayed || b.options.Endpoint != "" {
 		return b.options.Timeout
 	}
 	return max(b.options.Timeout, time.Minute)

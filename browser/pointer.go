@@ -41,11 +41,15 @@ func (r *run) aimAt(ctx context.Context, n node, purpose string) (spot, error) {
 	if purpose == "click" {
 		r.interceptChoosers(n.session)
 	}
-	var at point
+	var at struct {
+		point
+		Note string
+	}
 	if err := n.call(ctx, "aim", args{"ref": n.ref, "purpose": purpose}, &at); err != nil {
 		return spot{}, err
 	}
-	return r.outward(ctx, n, at, purpose)
+	r.tab.note(at.Note)
+	return r.outward(ctx, n, at.point, purpose)
 }
 
 // outward carries a point through the frames around its element, each of which must show it uncovered.

@@ -64,6 +64,7 @@ func oneOf[S ~string](field string, value S, allowed ...S) error {
 // Read takes a snapshot, or goes on with the last one from a cursor. While a dialog is open the result
 // has only the dialog, as the page cannot answer.
 func (t *Tab) Read(ctx context.Context, options ReadOptions) (_ *Snapshot, err error) {
+	defer func() { t.record("read", err) }()
 	defer coded(&err)
 	limit, err := budget.Limit(options.Limit)
 	if err = cmp.Or(err, options.validate()); err != nil {

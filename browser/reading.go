@@ -43,6 +43,7 @@ func (t *Tab) issue(id string) {
 	const remembered = 16
 	t.lock()
 	defer t.unlock()
+	t.released = false
 	t.issued = append(t.issued[max(0, len(t.issued)-remembered):], id)
 }
 
@@ -72,6 +73,8 @@ func (t *Tab) current(id string) (*reading, error) {
 	switch {
 	case r == nil:
 		return nil, fault.New(fault.ReadRequired, "there is no current snapshot of this tab; call browser_read first")
+	case r.navigations != t.navigationCount() && t.wasReleased():
+		return nil, fault.New(fault.StaleSnapshot, "the tab was let go since that snapshot, and may have changed; call browser_read")
 	case r.navigations != t.navigationCount():
 		return nil, errReplaced
 	case id != "" && id != r.id:

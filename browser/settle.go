@@ -24,12 +24,13 @@ const (
 
 // activity is what has begun on a tab since the last input.
 type activity struct {
-	since    time.Time
-	ended    int // counts the requests and frame loads that have ended
-	requests map[proto.NetworkRequestID]*request
-	newTab   pendingTab
-	chooser  *chooser
-	drag     *proto.InputDragData
+	since             time.Time
+	ended             int // counts the requests and frame loads that have ended
+	requests          map[proto.NetworkRequestID]*request
+	byInput, byScript bool // since this document began, the agent has sent input; its last was a script
+	newTab            pendingTab
+	chooser           *chooser
+	drag              *proto.InputDragData
 }
 
 type pendingTab struct {
@@ -73,6 +74,9 @@ func (t *Tab) pending() (what string, until time.Time) {
 		}
 	}
 	for _, r := range t.activity.requests {
+		if what = "waiting for a frame's request"; r.entry.frame != "" {
+			continue
+		}
 		what = "waiting for " + r.entry.Method + " " + quote(t.browser.secrets.hideInURL(r.entry.URL))
 	}
 	if slices.ContainsFunc(t.news.downloads, func(d *download) bool { return d.State == inProgress && d.since.After(t.activity.since) }) {

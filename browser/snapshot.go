@@ -76,21 +76,26 @@ func (t *Tab) report(ctx context.Context, s *Snapshot) {
 	hide := t.browser.secrets.hide
 	n := t.news
 	t.news = news{dialog: n.dialog}
+	if n.busy != "" && !t.policy.granted(ctx, t.subject()) {
+		n.busy = "the page is loading"
+	}
 	s.Tab, s.Dialog, s.Busy = t.info(ctx), nil, cmp.Or(hide(n.busy), s.Busy)
 	s.Note = strings.TrimPrefix(strings.Join(append([]string{s.Note}, n.notes...), "; "), "; ")
 	s.Note = hide(s.Note)
 	for _, popup := range n.popups {
 		if popup.gone == nil {
 			s.Popups = append(s.Popups, popup.info(ctx))
-		} else if popup.navigations > 0 {
+		} else if popup.url != "" {
 			s.Note = strings.TrimPrefix(s.Note+"; the popup "+popup.id+" opened and closed", "; ")
 		}
 	}
 	for _, d := range n.downloads {
-		s.Downloads = append(s.Downloads, d.Download)
+		if t.policy.granted(ctx, d.page) {
+			s.Downloads = append(s.Downloads, d.Download)
+		}
 	}
 	if d := n.dialog; d != nil {
-		if s.Dialog = (&Dialog{Type: d.Type}); t.browser.granted(ctx, t.url) {
+		if s.Dialog = (&Dialog{Type: d.Type}); t.policy.granted(ctx, t.subject()) {
 			s.Dialog.Message, s.Dialog.Default = hide(d.Message), hide(d.Default)
 		}
 	}

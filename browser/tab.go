@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/reins/reins/approval"
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/fault"
 )
@@ -16,6 +18,7 @@ import (
 type Tab struct {
 	browser *Browser
 	link    *link
+	policy  policy
 	id      string
 	target  proto.TargetTargetID
 	turn    turn
@@ -30,7 +33,14 @@ type Tab struct {
 	// These are guarded by browser.mu.
 	title, url  string
 	opener      *Tab
-	gone        error // why the tab no longer exists
+	openedBy    string // the opener's URL at the time
+	released    bool   // it was detached since its last snapshot
+	idle        *time.Timer
+	halt        context.CancelCauseFunc // ends the batch in progress
+	overlays    []*Overlay              // those that have been in it
+	loadQueued  bool
+	inbox       []func() // overlay messages that wait for delivery
+	gone        error    // why the tab no longer exists
 	crashed     bool
 	preparing   *cdp.Call
 	attaching   *cdp.Call
@@ -85,12 +95,13 @@ func (b *Browser) own(l *link, info *proto.TargetTargetInfo) *Tab {
 	}
 	b.lastTab++
 	t := &Tab{
-		browser: b, link: l, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, turn: newTurn(),
-		title: info.Title, url: info.URL, changed: make(chan struct{}),
+		browser: b, link: l, policy: l.policy, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, turn: newTurn(),
+		changed: make(chan struct{}),
 		remotes: map[proto.PageFrameID]proto.TargetSessionID{}, frames: map[proto.PageFrameID]*frame{},
 	}
 	t.main = t.frame(proto.PageFrameID(info.TargetID), nil)
 	b.tabs = append(b.tabs, t)
+	t.update(info)
 	if !l.alive() {
 		t.end(errLost)
 	}
@@ -100,8 +111,11 @@ func (b *Browser) own(l *link, info *proto.TargetTargetInfo) *Tab {
 // update takes the browser's word for a tab's title, and for its URL until the page itself reports it.
 func (t *Tab) update(info *proto.TargetTargetInfo) {
 	t.title = info.Title
-	if t.navigations == 0 && t.main.world == nil {
+	if t.session == "" || t.main.url == "" {
 		t.url = info.URL
+	}
+	if t.policy.personal && t.policy.session != nil {
+		t.policy.session.GrantTab(approval.Choice{ID: string(t.target), Title: info.Title, URL: info.URL})
 	}
 }
 
@@ -109,7 +123,12 @@ func (t *Tab) update(info *proto.TargetTargetInfo) {
 func (t *Tab) end(why error) {
 	b := t.browser
 	b.tabs = slices.DeleteFunc(b.tabs, func(other *Tab) bool { return other == t })
-	t.gone = why
+	if t.gone = why; t.idle != nil {
+		t.idle.Stop()
+	}
+	if t.policy.session != nil {
+		t.policy.session.ForgetTab(string(t.target))
+	}
 	t.disconnect(why)
 }
 
@@ -124,6 +143,9 @@ func (t *Tab) disconnect(why error) {
 	t.session, t.attaching, t.news.dialog = "", nil, nil
 	clear(t.remotes)
 	t.resetFrame(t.main)
+	// What the page does from now on goes unseen.
+	t.main.url, t.released = "", true
+	t.navigations++
 	t.stop(why)
 }
 
@@ -175,6 +197,9 @@ func (t *Tab) attach(ctx context.Context) error {
 		t.lock()
 		t.attaching = nil
 		t.unlock()
+		if relayRefusal(err) != nil {
+			return err
+		}
 		return fault.New(fault.Unavailable, "the browser does not give access to %s: %s", t.id, refusal.Message)
 	}
 	return err
@@ -189,6 +214,7 @@ func (t *Tab) prepare(session proto.TargetSessionID) *cdp.Call {
 		proto.RuntimeEnable{},
 		proto.NetworkEnable{MaxTotalBufferSize: new(0), MaxResourceBufferSize: new(0), MaxPostDataSize: new(1)},
 		proto.LogEnable{},
+		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: t.link.name},
 		proto.PerformanceEnable{},
 		proto.PageSetLifecycleEventsEnabled{Enabled: true},
 		// A tab in the background then draws frames and takes keys without being raised.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"github.com/reins/reins/approval"
 	"github.com/reins/reins/internal/budget"
 	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/fault"
@@ -43,10 +42,10 @@ func (l TabList) String() string {
 func (b *Browser) Open(ctx context.Context, url string) (_ *Tab, err error) {
 	defer coded(&err)
 	ctx = b.call(ctx)
-	if url, err = b.destination(ctx, url); err != nil {
+	if url, err = b.home().policy.destination(ctx, url); err != nil {
 		return nil, fault.Prefix("url", err)
 	}
-	l, err := b.connect(ctx)
+	l, err := b.connect(ctx, b.home())
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +54,14 @@ func (b *Browser) Open(ctx context.Context, url string) (_ *Tab, err error) {
 	}
 	// The person keeps the tab that they are looking at.
 	var created proto.TargetCreateTargetResult
-	if err := b.ask(context.WithoutCancel(ctx), l, proto.TargetCreateTarget{URL: blankURL, Background: b.options.Endpoint != ""}, &created); err != nil {
+	if err := b.ask(context.WithoutCancel(ctx), l, proto.TargetCreateTarget{URL: blankURL, Background: l.process == nil}, &created); err != nil {
 		return nil, err
 	}
 	b.mu.Lock()
 	t := b.own(l, &proto.TargetTargetInfo{TargetID: created.TargetID, URL: blankURL})
 	b.mu.Unlock()
-	if err := t.load(ctx, url); err != nil {
+	err = t.load(ctx, url)
+	if t.record("open", err); err != nil {
 		_ = t.Close(context.WithoutCancel(ctx))
 		return nil, err
 	}
@@ -78,25 +78,11 @@ func (b *Browser) isFull() bool {
 // otherwise all. It launches no browser.
 func (b *Browser) Tabs(ctx context.Context) (_ TabList, err error) {
 	defer coded(&err)
-	b.mu.Lock()
-	running := b.link.alive()
-	b.mu.Unlock()
-	if !running && b.options.Endpoint == "" {
-		return TabList{}, nil
-	}
-	l, pages, err := b.pages(ctx)
-	if err != nil {
+	if err := b.refresh(ctx); err != nil {
 		return nil, err
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, page := range pages {
-		if t := b.byTarget(page.TargetID); t != nil {
-			t.update(page)
-		} else if b.options.Session == nil {
-			b.own(l, page)
-		}
-	}
 	list := TabList{}
 	for _, t := range b.tabs {
 		list = append(list, t.info(ctx))
@@ -104,14 +90,41 @@ func (b *Browser) Tabs(ctx context.Context) (_ TabList, err error) {
 	return list, nil
 }
 
-// Tab returns the tab with an id such as t1, or the one that gave out a snapshot id or cursor.
+// refresh asks each browser that is within reach for its tabs.
+func (b *Browser) refresh(ctx context.Context) error {
+	for _, s := range []*source{b.direct, b.relayed} {
+		b.mu.Lock()
+		running := s.link.alive()
+		b.mu.Unlock()
+		if !running && (s == b.direct && b.options.Endpoint == "" || s == b.relayed && (s.relay == nil || !s.relay.Connected())) {
+			continue
+		}
+		l, pages, err := b.pages(ctx, s)
+		if err != nil {
+			return err
+		}
+		b.mu.Lock()
+		for _, page := range pages {
+			if t := b.byTarget(page.TargetID); t != nil {
+				t.update(page)
+			} else if b.options.Session == nil {
+				b.own(l, page)
+			}
+		}
+		b.mu.Unlock()
+	}
+	return nil
+}
+
+// Tab returns the tab with an id such as t1 or a target id, or the one that gave out a snapshot id or cursor.
 // An empty id means the only tab.
 func (b *Browser) Tab(ctx context.Context, id string) (_ *Tab, err error) {
 	defer coded(&err)
-	if t, err := b.lookUp(strings.TrimSpace(id)); err == nil || b.options.Session != nil {
+	t, err := b.lookUp(strings.TrimSpace(id))
+	if err == nil || b.options.Session != nil && b.options.Relay == nil {
 		return t, err
 	}
-	if _, err := b.Tabs(ctx); err != nil {
+	if err := b.refresh(ctx); err != nil {
 		return nil, err
 	}
 	return b.lookUp(strings.TrimSpace(id))
@@ -123,16 +136,16 @@ func (b *Browser) lookUp(id string) (*Tab, error) {
 	base, _, _ := strings.Cut(id, ".")
 	ids := make([]string, len(b.tabs))
 	for i, t := range b.tabs {
-		if ids[i] = t.id; base == t.id || slices.Contains(t.issued, base) {
+		if ids[i] = t.id; base == t.id || base == string(t.target) || slices.Contains(t.issued, base) {
 			return t, nil
 		}
 	}
 	open := budget.Clip(strings.Join(ids, ", "), 120)
 	switch {
-	case len(ids) == 0 && b.link != nil && !b.link.alive():
+	case len(ids) == 0 && b.direct.link != nil && !b.direct.link.alive():
 		return nil, errLost
 	case len(ids) == 0:
-		return nil, fault.New(fault.NotFound, "no tab is open; call browser_tabs open with a url")
+		return nil, fault.New(fault.NotFound, "no tab is open or given; call browser_tabs open with a url, or request for one of the person's")
 	case id != "" && !snapshotPattern.MatchString(base):
 		return nil, fault.New(fault.NotFound, "tab: there is no tab %s; give one of %s", quote(id), open)
 	case len(ids) > 1:
@@ -141,35 +154,8 @@ func (b *Browser) lookUp(id string) (*Tab, error) {
 	return b.tabs[0], nil
 }
 
-// Request asks the person, through the Session's Approver, to hand over one of their tabs.
-func (b *Browser) Request(ctx context.Context, hint string) (_ *Tab, err error) {
-	defer coded(&err)
-	if b.options.Session == nil || !b.personal() {
-		return nil, fault.New(fault.Unavailable, "this browser has no tabs of the person's to ask for; call browser_tabs open with a url")
-	}
-	l, pages, err := b.pages(ctx)
-	if err != nil {
-		return nil, err
-	}
-	pages = slices.DeleteFunc(pages, func(page *proto.TargetTargetInfo) bool { return !isWeb(page.URL) })
-	choices := make([]approval.Choice, len(pages))
-	for i, page := range pages {
-		choices[i] = approval.Choice{ID: string(page.TargetID), Title: page.Title, URL: page.URL}
-	}
-	if len(choices) == 0 {
-		return nil, fault.New(fault.NotFound, "the browser has no web page open; call browser_tabs open with a url")
-	}
-	chosen, err := b.options.Session.ChooseTab(ctx, budget.Clip(hint, 300), choices)
-	if err != nil {
-		return nil, err
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.own(l, pages[slices.IndexFunc(choices, func(c approval.Choice) bool { return c.ID == chosen })]), nil
-}
-
-func (b *Browser) pages(ctx context.Context) (*link, []*proto.TargetTargetInfo, error) {
-	l, err := b.connect(ctx)
+func (b *Browser) pages(ctx context.Context, s *source) (*link, []*proto.TargetTargetInfo, error) {
+	l, err := b.connect(ctx, s)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -208,6 +194,8 @@ func (b *Browser) byTarget(id proto.TargetTargetID) *Tab {
 func coded(err *error) {
 	if errors.Is(*err, cdp.ErrClosed) {
 		*err = errLost
+	} else if refusal := relayRefusal(*err); refusal != nil {
+		*err = refusal
 	} else if *err != nil {
 		*err = fault.From(*err)
 	}

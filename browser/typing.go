@@ -48,7 +48,7 @@ func (r *run) prepare(ctx context.Context, step Step, method string) (n node, p 
 // isRefusal reports whether an error is the page's reason for not starting a step.
 func isRefusal(err error) bool {
 	return slices.Contains([]Code{ErrInvalidArgument, ErrNotFound, ErrStaleRef, ErrAmbiguous, ErrCovered, ErrNotVisible, ErrDisabled}, fault.From(err).Code) &&
-		!errors.Is(err, errClosed)
+		!isGone(err)
 }
 
 func (r *run) fill(ctx context.Context, step Step) error { return r.set(ctx, step, "prepareFill") }
@@ -60,6 +60,9 @@ func (r *run) set(ctx context.Context, step Step, method string) error {
 	n, p, err := r.prepare(ctx, step, method)
 	if err != nil {
 		return err
+	}
+	if step.Op == OpFill && !slices.Contains(r.filled, n.world) {
+		r.filled = append(r.filled, n.world)
 	}
 	var events []proto.Request
 	switch p.How {
@@ -93,6 +96,22 @@ func (r *run) set(ctx context.Context, step Step, method string) error {
 	return err
 }
 
+// recheck reads the filled fields back once more, now that the page is at rest.
+func (r *run) recheck(ctx context.Context) error {
+	worlds := r.filled
+	r.filled = nil
+	for _, w := range worlds {
+		var notes []string
+		if err := w.call(ctx, "recheck", nil, &notes); err != nil && !errors.Is(err, errReplaced) {
+			return err
+		}
+		for _, note := range notes {
+			r.tab.note(note)
+		}
+	}
+	return nil
+}
+
 // chooseFromList works a list that the page draws itself: it opens it, and clicks the option.
 func (r *run) chooseFromList(ctx context.Context, list node, name string, closed bool) error {
 	if closed {
@@ -107,11 +126,13 @@ func (r *run) chooseFromList(ctx context.Context, list node, name string, closed
 			return err
 		}
 	}
-	err := r.click(ctx, Click(Named("option", name)))
-	if errors.Is(err, ErrNotFound) {
-		return fault.New(fault.NotFound, "the list is open, but shows no option %s; click one that it shows, or type to search", quote(name))
+	// Many lists give their options another role, or none.
+	for _, role := range []string{"option", "menuitem", "menuitemradio", "treeitem", "clickable", "text"} {
+		if err := r.click(ctx, Click(Named(role, name))); !errors.Is(err, ErrNotFound) {
+			return err
+		}
 	}
-	return err
+	return fault.New(fault.NotFound, "the list is open, but shows no option %s; click one that it shows, or type to search", quote(name))
 }
 
 // focus readies the step's target for keys or, with no target, whatever has the focus.
@@ -183,5 +204,8 @@ func (r *run) typeText(ctx context.Context, step Step) error {
 			return err
 		}
 	}
-	return s.call(ctx, "requireTyped", nil, nil)
+	var note string
+	err = s.call(ctx, "requireTyped", nil, &note)
+	r.tab.note(note)
+	return err
 }

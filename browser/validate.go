@@ -126,7 +126,7 @@ func (r *run) authorize(ctx context.Context) bool {
 	return r.receipt.Check(len(r.batch.Steps), func(i int) (err error) {
 		switch step := &r.batch.Steps[i]; {
 		case step.Op == OpNavigate:
-			if step.URL, err = b.destination(ctx, cmp.Or(step.value(), step.URL)); err != nil {
+			if step.URL, err = r.tab.policy.destination(ctx, cmp.Or(step.value(), step.URL)); err != nil {
 				return fault.Prefix("value", err)
 			}
 		case step.Op == OpEval && b.options.Session != nil:

@@ -83,6 +83,7 @@ func (t *Tab) walkFrame(ctx context.Context, f *frame, options walkOptions, dept
 		t.lock()
 		t.title = own.Title
 		t.unlock()
+		w.attachOverlays()
 	}
 	o := &outline{worlds: []*world{w}, roots: own.Roots, partial: own.Full, tooDeep: own.TooDeep, loading: own.Loading}
 	if own.Text != "" {

@@ -56,8 +56,11 @@ type world struct {
 	session  proto.TargetSessionID
 	context  proto.RuntimeExecutionContextID
 	api      proto.RuntimeRemoteObjectID
-	probe    *cdp.Call // answered with the probe's function for entering a closed root
-	settling *settling // asked ahead
+	probe    *cdp.Call  // answered with the probe's function for entering a closed root
+	seen     bool       // a person may be looking at it
+	overlays []*Overlay // those installed; guarded by browser.mu
+	hasBar   bool       // the Stop button has been shown; guarded likewise
+	settling *settling  // asked ahead
 
 	nodes    float64                   // the count of DOM nodes when closed roots were last looked for
 	children map[int]proto.PageFrameID // by the ref of their iframe
@@ -105,7 +108,7 @@ func (w *world) install(ctx context.Context, id proto.PageFrameID) (url string, 
 	}
 	w.context = created.ExecutionContextID
 	made := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: l.script()})
-	located := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: "location.href"})
+	located := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: "[location.href, navigator.userAgent]", ReturnByValue: true})
 	w.sendProbe()
 	api, err := w.remote(ctx, made)
 	if err != nil {
@@ -116,7 +119,8 @@ func (w *world) install(ctx context.Context, id proto.PageFrameID) (url string, 
 	if err != nil {
 		return "", err
 	}
-	return location.Value.Str(), nil
+	w.seen = l.relay != nil || !strings.Contains(location.Value.Get("1").Str(), "Headless")
+	return location.Value.Get("0").Str(), nil
 }
 
 // sendProbe puts the probe in the page's own world. Without it, a read only misses listeners.
@@ -261,6 +265,16 @@ func (w *world) object(ctx context.Context, method string, list ...any) (proto.R
 
 func (w *world) release() { w.send(proto.RuntimeReleaseObjectGroup{ObjectGroup: w.group()}) }
 
+func (w *world) describe(ctx context.Context, ref int) (*proto.DOMNode, error) {
+	element, err := w.object(ctx, "node", ref)
+	if err != nil {
+		return nil, err
+	}
+	var described proto.DOMDescribeNodeResult
+	err = w.wait(ctx, w.send(proto.DOMDescribeNode{ObjectID: element, Depth: new(0)}), &described)
+	return described.Node, err
+}
+
 // child returns the frame that the iframe with a ref shows.
 func (w *world) child(ctx context.Context, ref int) (*frame, error) {
 	t := w.tab
@@ -271,21 +285,17 @@ func (w *world) child(ctx context.Context, ref int) (*frame, error) {
 		return f, nil
 	}
 	defer w.release()
-	iframe, err := w.object(ctx, "node", ref)
+	described, err := w.describe(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	var described proto.DOMDescribeNodeResult
-	if err := w.wait(ctx, w.send(proto.DOMDescribeNode{ObjectID: iframe, Depth: new(0)}), &described); err != nil {
-		return nil, err
-	}
-	if described.Node.FrameID == "" {
+	if described.FrameID == "" {
 		return nil, errReplaced
 	}
-	w.children[ref] = described.Node.FrameID
+	w.children[ref] = described.FrameID
 	t.lock()
 	defer t.unlock()
-	f = t.frame(described.Node.FrameID, w.frame)
+	f = t.frame(described.FrameID, w.frame)
 	if f.owner = ref; f.number == 0 {
 		t.lastFrame++
 		f.number = t.lastFrame

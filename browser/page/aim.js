@@ -2,6 +2,8 @@
 
 /** @typedef {{x: number, y: number}} Point */
 
+/** @typedef {{point?: Point, cover?: Element, inner?: Element}} Reach where it is reached, and the control within that fills it; or what is in the way */
+
 // Where to try within a box, as fractions: the middle first.
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
 // Where in the view to scroll a target to. Sticky headers and footers leave some of these free.
@@ -57,9 +59,9 @@ function middle(box) {
   return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
 }
 
-/** @param {Element} el @param {Element} surface el or its label @returns {{point?: Point, cover?: Element}} */
+/** @param {Element} el @param {Element} surface el or its label @returns {Reach} */
 function probe(el, surface) {
-  /** @type {{point?: Point, cover?: Element}} */
+  /** @type {Reach} */
   const result = {};
   for (const whole of boxesOf(surface)) {
     const box = intersect(whole, viewport());
@@ -71,16 +73,16 @@ function probe(el, surface) {
       // A control inside the target, such as a row's Delete button, would take the click for itself.
       const owner = climb(hit, (up) => up === surface || up === el || isFrame(up) || CONTROL_ROLES.has(roleOf(up, up.localName)));
       if (owner === surface || owner === el) return { point };
-      if (surface === el && encloses(el, hit) && !isFrame(hit)) result.point ??= point;
-      else result.cover ??= hit;
+      if (surface !== el || !encloses(el, hit) || isFrame(hit)) result.cover ??= hit;
+      else if (!result.point) Object.assign(result, { point, inner: owner && el.contains(owner) ? owner : undefined });
     }
   }
   return result;
 }
 
-/** @param {Element} el @returns {{point?: Point, cover?: Element}} */
+/** @param {Element} el @returns {Reach} */
 function reach(el) {
-  const surfaces = [el, ...labelsOf(el)].filter((surface) => boxesOf(surface).length);
+  const surfaces = [el, ...(isLabelOperated(el) ? labelsOf(el) : [])].filter((surface) => boxesOf(surface).length);
   if (!surfaces.length) throw new Refusal('not_visible', `${describe(el)} is hidden; open what holds it first, or wait for it`);
   let cover;
   for (const place of [null, ...PLACES]) {
@@ -127,17 +129,38 @@ function requireEnabled(el) {
 
 /** @param {Element} el */
 async function pointOn(el) {
+  for (let frames = 0; frames < 90 && inTransition(); frames++) await painted();
   const moving = movements(el);
   if (moving.length) await finished(moving, LONG_ANIMATION);
-  let { point, cover } = reach(el);
-  const leaving = cover ? movements(cover) : [];
+  let reached = reach(el);
+  const leaving = reached.cover ? movements(reached.cover) : [];
   if (leaving.length) {
     await finished(leaving, LONG_ANIMATION);
     await painted();
-    ({ point, cover } = reach(el));
+    reached = reach(el);
   }
-  if (!point) throw obstructed(el, cover);
-  return point;
+  const face = reached.point ? null : faceOf(el, reached.cover);
+  const point = face ? reach(face).point : reached.point;
+  if (!point) throw obstructed(el, reached.cover);
+  return { point, face, inner: reached.inner };
+}
+
+/** Code editors take keys in a speck of a text area, and draw the text themselves. @param {Element} el */
+function isEditorProxy(el) {
+  return el instanceof HTMLTextAreaElement && (el.offsetWidth < 4 || el.offsetHeight < 4);
+}
+
+/**
+ * A field is often drawn by something laid over it within its own widget: a placeholder, or the chosen value.
+ * @param {Element} el @param {Element | undefined} cover
+ */
+function faceOf(el, cover) {
+  if (!cover || !FIELD_ROLES.has(roleOf(el, el.localName))) return null;
+  const widget = climb(el, (up) => encloses(up, cover));
+  const small = widget && widget.clientHeight <= 3 * Math.max(el.clientHeight, 24) && widget !== document.body && widget !== document.documentElement;
+  if (!widget || widget === cover || !(small || (isEditorProxy(el) && widget === el.parentElement))) return null;
+  const foreign = climb(cover, (up) => up === widget || styleOf(up).position === 'fixed' || CONTROL_ROLES.has(roleOf(up, up.localName)));
+  return foreign === widget ? cover : null;
 }
 
 /** @param {{ref: number, purpose: string}} request click, hover, drop, or release for the end of a drag */
@@ -151,13 +174,15 @@ async function aim({ ref, purpose }) {
     const centre = () => middle(el.getBoundingClientRect());
     const { x, y } = centre();
     if (!document.elementsFromPoint(x, y).some((hit) => encloses(hit, el) && hit.getRootNode() === document && (hit === el || !!shadowOf(hit)))) reveal(el, centre, 0.5);
+    dodge(centre(), false);
     return centre();
   }
   if (purpose === 'click') requireEnabled(el);
-  const point = await pointOn(el);
+  const { point, face, inner } = await pointOn(el);
   elementOf(ref);
-  arm(el, purpose === 'click' ? POINTER_EVENTS : purpose === 'drop' ? ['dragenter', 'dragover', 'drop'] : []);
-  return point;
+  dodge(point);
+  arm(face ?? el, purpose === 'click' ? POINTER_EVENTS : purpose === 'drop' ? ['dragenter', 'dragover', 'drop'] : []);
+  return { ...point, note: inner && purpose === 'click' ? `the click went to ${describe(inner)}, which fills its target` : '' };
 }
 
 /** Maps a point in an iframe's content to this frame. @param {Element} frame @param {Point} point */
@@ -182,6 +207,7 @@ function aimThrough({ key, x, y, purpose }) {
     const at = point();
     const hit = elementAt(at.x, at.y);
     if (hit === frame || (hit && purpose === 'release')) {
+      dodge(at);
       watch();
       return at;
     }

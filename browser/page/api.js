@@ -14,8 +14,9 @@ class Refusal extends Error {
 const methods = {
   walk, select, requireSelector, requireFrame, node, drift, state, checkedNow, extract, changed,
   suspects, adopt, watch, settle, redrawn, unwatch,
-  aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, prepareUpload, fileInput, fileProbe, fileFacts,
+  aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, recheck, prepareUpload, fileInput, fileProbe, fileFacts,
   view, showPoint, box, boxThrough, mark, unmark,
+  overlay, eachOverlay, veil, showBar, hideBar, dodge,
 };
 
 const api = {
@@ -34,6 +35,11 @@ const api = {
       reply = { error: { code: error.code, message: error.message.toWellFormed() } };
     }
     return { ...reply, next: refs.next, secrets: newSecrets.splice(0) };
+  },
+
+  /** @param {string} name @param {(kit: object) => Record<string, (argument: unknown) => unknown>} build */
+  install(name, build) {
+    if (!overlays.has(name)) overlays.set(name, build(kitFor(name)));
   },
 
   /** Calls a method that takes or returns nodes. @param {string} method @param {unknown[]} args */

@@ -32,16 +32,13 @@ function boxThrough({ key, x, y, width, height }) {
   return { ...from, width: to.x - from.x, height: to.y - from.y };
 }
 
-/** @type {HTMLElement | null} */
+/** @type {ShadowRoot | null} */
 let marks = null;
 
 /** Outlines the controls of the last viewport walk that can be reached, each labelled with its ref. */
 function mark() {
   unmark();
-  const layer = document.createElement('div');
-  const root = layer.attachShadow({ mode: 'closed' });
-  layer.popover = 'manual';
-  layer.style.cssText = 'all:initial!important;position:fixed!important;inset:0!important;pointer-events:none!important';
+  const root = (marks = newLayer());
   for (const el of lastControls) {
     const surface = [el, ...labelsOf(el)].find((candidate) => probe(el, candidate).point);
     if (!surface) continue;
@@ -52,15 +49,12 @@ function mark() {
     label.style.cssText = `position:absolute;left:-2px;top:${top < 13 ? 0 : -13}px;padding:0 2px;background:#d6004b;color:#fff;font:bold 11px/13px sans-serif`;
     label.textContent = `${refs.prefix}e${entryOf(el).number}`;
   }
-  document.documentElement.append(layer);
-  layer.showPopover();
-  marks = layer;
   // A frame in another process draws in its own time.
   return window === top ? undefined : redrawn();
 }
 
 function unmark() {
-  marks?.remove();
+  marks?.host.remove();
   marks = null;
 }
 

@@ -64,6 +64,7 @@ function focusedElement() {
 /** @param {number} x @param {number} y */
 function elementAt(x, y) {
   let el = document.elementFromPoint(x, y);
+  if (isOurs(el)) el = document.elementsFromPoint(x, y).find((hit) => !isOurs(hit)) ?? null;
   for (let root; el && (root = shadowOf(el));) {
     let inner = root.elementFromPoint(x, y);
     // Slotted text is reported as its host; the element that shows it is next in the stack.
@@ -82,6 +83,7 @@ function queryDeep(scope, selector) {
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let node = scope instanceof Element ? scope : walker.nextNode(); node; node = walker.nextNode()) {
     const el = /** @type {Element} */ (node);
+    if (isOurs(el)) continue;
     if (light.has(el)) found.push(el);
     const root = shadowOf(el);
     if (root instanceof ShadowRoot) for (const inner of queryDeep(root, selector)) found.push(inner);

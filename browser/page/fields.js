@@ -10,9 +10,6 @@ const FORMATS = new Map(Object.entries({
  * @typedef {{how: string, keys?: string[], note?: string} & Point} Plan
  */
 
-/** The field being set, and how to tell and force the wanted state. @type {{el: Element, wanted: string, has?: () => boolean, set?: () => void} | null} */
-let filling = null;
-
 /** @param {Element} el */
 function takeFocus(el) {
   const target = climb(el, (up) => !up.parentElement?.isContentEditable) ?? el;
@@ -25,26 +22,15 @@ function takeFocus(el) {
   return target;
 }
 
-/**
- * A field is often drawn through something else: a placeholder laid over it, or a styled box around it.
- * @param {Element} el
- */
+/** @param {Element} el */
 async function pointOnField(el) {
   requireEnabled(el);
-  try {
-    return await pointOn(el);
-  } catch (error) {
-    const near = el.parentElement;
-    const box = near?.getBoundingClientRect();
-    if (!near || !box || !el.checkVisibility({ visibilityProperty: true }) || box.height > 3 * Math.max(el.clientHeight, 24) || !reach(near).point) throw error;
-    const { x, y } = middle(intersect(box, viewport()));
-    const cover = elementAt(x, y);
-    if (!encloses(near, cover) || climb(cover, (up) => up === near || getComputedStyle(up).position === 'fixed') !== near) throw error;
-    return { x, y };
-  }
+  const { point } = await pointOn(el);
+  ring(point);
+  return point;
 }
 
-/** The field being typed into, and whether the browser has put anything in it. @type {{el: Element, heard: boolean, before: string} | null} */
+/** The field being typed into, and whether the browser has put anything in it. @type {{el: Element, heard: boolean, before: string, text: string} | null} */
 let typed = null;
 
 /** Focuses an element for keys. Typing goes on at the end of a field. @param {{ref: number, value: string, typing: boolean}} request @returns {Promise<Plan>} */
@@ -82,17 +68,9 @@ function expectText(el, text) {
   if (!el || !takesText(el) || !text.trim()) return;
   if (isReadOnly(el)) throw new Refusal('disabled', `${describe(el)} is read-only`);
   if (isSecret(el)) keepSecret(text);
-  const record = { el, heard: false, before: valueOf(el) };
+  const record = { el, heard: false, before: valueOf(el), text };
   typed = record;
   el.addEventListener('input', () => (record.heard = true), { once: true });
-}
-
-/** Refuses if a field took none of what was typed. A page may take keys itself and move the focus on. */
-async function requireTyped() {
-  await drained();
-  if (typed && !typed.heard && valueOf(typed.el) === typed.before && focusedElement() === typed.el && !watching.changed) {
-    throw new Refusal('no_effect', `${describe(typed.el)} took none of the keys; it may be full, or accept only certain characters`);
-  }
 }
 
 /** @param {{ref: number, value: string}} request @returns {Promise<Plan>} */
@@ -108,14 +86,14 @@ async function prepareFill({ ref, value }) {
   if (isReadOnly(el)) throw new Refusal('disabled', `${describe(el)} is read-only; it may open a picker when clicked`);
   if (isSecret(el)) keepSecret(value);
   if (el instanceof HTMLInputElement && PICKER_TYPES.has(el.type)) return preparePicker(el, value);
-  const text = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el : null;
+  const text = isPlainField(el) ? el : null;
   const wanted = value.replace(/\r\n?/g, '\n');
   if (text) requireFits(text, wanted);
   const point = await pointOnField(el);
   const target = takeFocus(el);
   if (text) text.select();
-  else getSelection()?.selectAllChildren(el);
-  filling = { el, wanted };
+  else if (!isEditorProxy(el)) getSelection()?.selectAllChildren(el);
+  filled.push({ el, wanted });
   arm(target, KEY_EVENTS);
   // The browser's editing command is its text input less the events that announce it. Where nothing
   // listens for those, the two cannot be told apart, and this one needs no further round trip.
@@ -123,6 +101,11 @@ async function prepareFill({ ref, value }) {
     return { how: 'done', note: await readBack(), ...point };
   }
   return { how: text || target !== el ? 'text' : 'editor', ...point };
+}
+
+/** @param {Element} el @returns {el is HTMLInputElement | HTMLTextAreaElement} */
+function isPlainField(el) {
+  return el instanceof HTMLInputElement || (el instanceof HTMLTextAreaElement && !isEditorProxy(el));
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} el @param {string} value */
@@ -197,7 +180,7 @@ async function nudge(el, wanted, keys, has, set) {
   const point = await pointOnField(el);
   takeFocus(el);
   const needed = !has();
-  filling = { el, wanted, has, set: needed ? set : undefined };
+  filled.push({ el, wanted, has, set: needed ? set : undefined });
   if (needed && keys.length) set();
   listen(el, [...KEY_EVENTS, 'input', 'change'], (event, armed) => {
     if (KEY_EVENTS.includes(event.type) || !has()) event.stopImmediatePropagation();
@@ -205,40 +188,4 @@ async function nudge(el, wanted, keys, has, set) {
     if (focusedElement() !== el) event.preventDefault();
   });
   return { how: 'keys', keys: needed ? keys : [], ...point };
-}
-
-/** Whether a field shows the wanted text with only an input mask's changes. @param {string} got @param {string} wanted */
-function isReformatted(got, wanted) {
-  const number = (/** @type {string} */ text) => (/^\D?-?[\d,]*\.?\d+$/.test(text.trim()) ? Number(text.replace(/[^\d.-]/g, '')) : NaN);
-  if (!Number.isNaN(number(got)) && !Number.isNaN(number(wanted))) return number(got) === number(wanted) && /^\D?0\d/.test(got) === /^\D?0\d/.test(wanted);
-  const rest = [...wanted.toLowerCase().replace(/[\s()/-]/g, '')];
-  let i = 0;
-  for (const character of got.toLowerCase()) {
-    if (character === rest[i]) i++;
-    else if (/[\p{L}\p{N}]/u.test(character)) return false;
-  }
-  return i === rest.length;
-}
-
-/** Refuses unless the field now holds what was asked for. @returns {Promise<string>} a note, if the page reformatted it */
-async function readBack() {
-  if (!filling || !guard) return '';
-  const { el, wanted, has, set } = filling;
-  if (guard.stray) verdict('keys');
-  disarm();
-  if (set && !guard.arrived.has('input')) {
-    set();
-    el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-    el.dispatchEvent(new Event('change', { bubbles: true }));
-  }
-  const plain = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
-  const holds = has ?? (() => (plain ? valueOf(el) === wanted : squeeze(valueOf(el)) === squeeze(withoutGlyphs(wanted))));
-  // A framework may write its own state back a task or a frame later.
-  await drained();
-  if (!holds()) await painted();
-  if (holds()) return '';
-  const got = valueOf(el);
-  const shown = isSecret(el) ? 'something else' : brief(got);
-  if (!has && !isSecret(el) && isReformatted(got, wanted)) return `the page reformatted the value to ${shown}`;
-  throw new Refusal('no_effect', `${describe(el)} holds ${shown} after the input; the page changed or refused the value`);
 }

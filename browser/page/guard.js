@@ -26,10 +26,11 @@ function disarm() {
 function listen(el, types, handle) {
   disarm();
   watch(el);
+  noteInput(el, !types.includes('beforeinput'));
   /** @type {Guard} */
   const armed = { el, stop: new AbortController(), arrived: new Map(), stray: null, box: el.getBoundingClientRect() };
   const until = performance.now() + GUARD_MS;
-  const listener = (/** @type {Event} */ event) => event.isTrusted && event.timeStamp < until && handle(event, armed);
+  const listener = (/** @type {Event} */ event) => event.isTrusted && !isOurs(event) && event.timeStamp < until && handle(event, armed);
   for (const type of types) addEventListener(type, listener, { capture: true, signal: armed.stop.signal });
   guard = armed;
 }

@@ -27,6 +27,8 @@ function writeElement(w, el, tag, style, flags, scrolls) {
   if (unseen) return LEAF_TAGS.has(tag) ? undefined : w.content(el, tag, style, inner);
   if (tag === 'label' && el instanceof HTMLLabelElement && el.control) return writeLabel(w, el, el.control, style, inner);
 
+  // A list that listens does so for its items.
+  if ((tag === 'ul' || tag === 'ol') && !pointer && w.listening.delete(el)) for (const item of el.children) w.listening.add(item);
   const acts = ((pointer && !(flags & (POINTER | IN_CONTROL))) || ((flags & UNUSUAL) !== 0 && el.getAttribute('draggable') === 'true') ||
     (w.listening.has(el) && !(flags & IN_LABEL && !el.textContent) && !exceeds(el, LARGE))) && tag !== 'body' && tag !== 'html';
   if (!role && !acts && !scrolls) return w.content(el, tag, style, inner);
@@ -63,6 +65,7 @@ function finish(w, line, el, acts) {
 
 /** Text mode. @param {Walker} w @param {Element} el @param {string} tag @param {CSSStyleDeclaration} style @param {number} flags @param {string} role */
 function writePlain(w, el, tag, style, flags, role) {
+  if (!w.values && (FIELD_ROLES.has(role) || tag === 'select' || (el instanceof HTMLElement && el.isContentEditable))) return;
   if (LEAF_TAGS.has(tag)) {
     if (flags & UNSEEN || isSecret(el) || CHECK_ROLES.has(role)) return;
     if (role === 'button') w.text(w.namer.name(el, role), el, style);
@@ -92,7 +95,7 @@ function writeControl(w, el, tag, style, flags, role) {
   finish(w, line, el, true);
   if (isLabelOperated(el)) w.done.add(el);
   if (el instanceof HTMLSelectElement) writeOptions(w, el, line);
-  else if (!LEAF_TAGS.has(tag) && !isEditor(el)) w.content(el, tag, style, flags | IN_CONTROL | (role === 'slider' ? 0 : QUIET));
+  else if (!LEAF_TAGS.has(tag) && (!isEditor(el) || el.querySelector(`a[href],${ITEM_CONTROLS}`))) w.content(el, tag, style, flags | IN_CONTROL | (role === 'slider' ? 0 : QUIET));
   w.out.close(line);
   w.out.said = line.name;
 }
@@ -109,6 +112,8 @@ function writeOptions(w, select, line) {
     }
     const item = w.out.open('option', squeeze(option.label), option);
     finish(w, item, option, false);
+    const group = option.parentElement;
+    if (group instanceof HTMLOptGroupElement && group.label) item.tail += ` group=${quote(squeeze(group.label))}`;
     w.out.close(item);
   }
 }
@@ -124,7 +129,7 @@ function writeNamed(w, el, tag, style, flags, role, acts) {
   const name = namer.name(el, role);
   const { fromContent, partial, nested } = namer;
   const long = fromContent && name.length > LONG_NAME;
-  const line = out.open(role, long ? `${name.slice(0, 60)}…` : name, el);
+  const line = out.open(role, long ? clip(name, 60) : name, el);
   const index = out.lines.length - 1;
   finish(w, line, el, acts);
   const told = fromContent && !partial && !long;
@@ -251,7 +256,7 @@ function writeClickable(w, el, tag, style, flags, role) {
     out.cut(index + 1);
     line.name ||= label;
   } else if (!out.keepsText && !line.name) {
-    line.name = squeeze(textOf(el, 60)).slice(0, 60);
+    line.name = clip(squeeze(textOf(el, 60)), 60);
   }
   const box = count === 0 && !line.name ? el.getBoundingClientRect() : null;
   // An app's root listens on behalf of everything in it.

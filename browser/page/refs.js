@@ -1,6 +1,6 @@
 // Refs. An element keeps its number, unless a list reuses it for another item: then it gets a new one.
 
-/** @typedef {{number: number, element: WeakRef<Element>, item: string | null, label: string | null}} Entry */
+/** @typedef {{number: number, element: WeakRef<Element>, item: Item | null, label: string | null}} Entry */
 
 const refs = {
   next: 1,
@@ -11,8 +11,6 @@ const refs = {
   byElement: new WeakMap(),
   sweepAt: 4096,
 };
-
-const ITEMS = 'tr,li,[role=row],[role=listitem]';
 
 /** @param {Element} el */
 function entryOf(el) {
@@ -25,51 +23,18 @@ function entryOf(el) {
     refs.byNumber.set(entry.number, entry);
     if (refs.byNumber.size > refs.sweepAt) sweepRefs();
   }
-  entry.item = item || entry.item;
+  entry.item = item;
   return entry;
 }
 
-/** @param {Entry} entry @param {string | null} item */
+/** An element that moved to another row, as when it is dragged, is still itself. @param {Entry} entry @param {Item | null} item */
 function isReused(entry, item) {
-  return !!item && !!entry.item && item !== entry.item;
+  return !!item && !!entry.item && item !== entry.item && item.box === entry.item.box;
 }
 
 function sweepRefs() {
   for (const [number, entry] of refs.byNumber) if (!entry.element.deref()) refs.byNumber.delete(number);
   refs.sweepAt = Math.max(4096, refs.byNumber.size * 2);
-}
-
-/** The text that identifies the row or list item around an element: its start, up to the first word. @param {Element} el */
-function itemOf(el) {
-  const item = el.closest(ITEMS) ?? repeatedBox(el);
-  if (!item) return null;
-  let key = '';
-  let budget = 40;
-  /** @param {Element} parent @returns {boolean} */
-  const scan = (parent) => {
-    for (let child = parent.firstChild; child && budget-- > 0; child = child.nextSibling) {
-      if (child instanceof Text) {
-        key += child.data.trim().slice(0, 80);
-        if (/\p{L}/u.test(key)) return true;
-      } else if (child instanceof Element && child !== el && !/^(button|select|textarea|ul|ol|style|svg)$/.test(child.localName) && scan(child)) {
-        return true;
-      }
-    }
-    return false;
-  };
-  scan(item);
-  return key;
-}
-
-/** A row made of plain boxes: one of several alike, each with the same button. @param {Element} el */
-function repeatedBox(el) {
-  if (el.localName !== 'button') return null;
-  for (let box = el.parentElement, i = 0; box && i < 3; box = box.parentElement, i++) {
-    const twin = box.nextElementSibling ?? box.previousElementSibling;
-    if (twin?.localName !== box.localName || twin.childElementCount !== box.childElementCount) continue;
-    if ([...twin.getElementsByTagName('button')].some((button) => button.textContent === el.textContent)) return box;
-  }
-  return null;
 }
 
 /** What a button or link says, for noticing that it has come to say something else. @param {Element} el */
@@ -86,7 +51,7 @@ function elementOf(number) {
   if (!entry || !el?.isConnected) throw new Refusal('stale_ref', `${ref} was removed or replaced; use a ref from a new snapshot`);
   const item = itemOf(el);
   if (isReused(entry, item)) {
-    throw new Refusal('stale_ref', `${ref} belonged to ${brief(entry.item ?? '')} and now belongs to ${brief(item ?? '')}; use a ref from a new snapshot`);
+    throw new Refusal('stale_ref', `${ref} belonged to ${brief(squeeze(entry.item?.text ?? ''))} and now belongs to ${brief(squeeze(item?.text ?? ''))}; use a ref from a new snapshot`);
   }
   return el;
 }

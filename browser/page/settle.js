@@ -1,9 +1,10 @@
 // Waiting for what an input started within this frame. Go waits for requests and navigations.
 
 // Timers that an input sets are awaited up to the first delay; up to the second while the page shows no
-// result yet, as with a debounced search.
-const SHORT_TIMER = 150;
+// result yet, or after text, which is often debounced. Longer ones are mostly timeouts and toasts.
+const SHORT_TIMER = 360;
 const LONG_TIMER = 1100;
+const NOTABLE_TIMER = 5000;
 const LONG_ANIMATION = 700;
 const INTERIM = /(…|\.\.\.)\s*$|\b(loading|saving|sending|please wait)\b|加载中/i;
 
@@ -12,6 +13,9 @@ const watching = {
   /** Whether content has changed, and whether the last change looked like a progress message. */
   changed: false,
   interim: false,
+  typed: false,
+  scrolling: false,
+  url: '',
   /** The id of our last animation frame request. Ids are shared with the page, so a gap shows that it made one. */
   frame: 0,
   /** @type {Set<Animation>} */
@@ -19,7 +23,7 @@ const watching = {
   /** @type {Set<Document | ShadowRoot>} */
   roots: new Set(),
   observer: new MutationObserver((records) => {
-    const content = records.slice(-50).filter((record) => record.type !== 'attributes');
+    const content = records.slice(-50).filter((record) => record.type !== 'attributes' && ![...record.addedNodes, ...record.removedNodes].some(isOurs));
     if (content.length) {
       watching.changed = true;
       watching.interim = content.some((record) => [...record.addedNodes, ...(record.type === 'characterData' ? [record.target] : [])]
@@ -51,9 +55,10 @@ function watch(el) {
     connectProbe();
     ask(window, 'watch');
     watching.on = true;
+    for (const type of EFFECTS) addEventListener(type, noteEffect, true);
     for (const type of FIRST_EVENTS) addEventListener(type, noteFrame, true);
   }
-  Object.assign(watching, { changed: false, interim: false });
+  Object.assign(watching, { changed: false, interim: false, typed: false, scrolling: false, url: location.href });
   observe(document);
   for (let root = el?.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) observe(root);
 }
@@ -68,9 +73,12 @@ function observe(root) {
 
 function unwatch() {
   disarm();
+  noteInput(null, false);
+  filled.length = 0;
   ask(window, 'unwatch');
   watching.observer.disconnect();
   for (const type of FIRST_EVENTS) removeEventListener(type, noteFrame, true);
+  for (const type of EFFECTS) removeEventListener(type, noteEffect, true);
   watching.on = false;
   watching.animations.clear();
   watching.roots.clear();
@@ -118,6 +126,25 @@ function finished(animations, ms) {
   return within(Promise.allSettled(animations.map((animation) => animation.finished)), ms);
 }
 
+function inTransition() {
+  return CSS.supports('selector(:active-view-transition)') && document.documentElement.matches(':active-view-transition');
+}
+
+/** Whether the page has scrolled since the last look, or is about to, or is in a view transition. */
+function isMoving() {
+  const { scrolling, url } = watching;
+  Object.assign(watching, { scrolling: false, url: location.href });
+  return scrolling || inTransition() || (url !== location.href && styleOf(document.documentElement).scrollBehavior === 'smooth');
+}
+
+/** @param {Event} event */
+function noteEffect(event) {
+  if (event.type === 'input') watching.typed = event instanceof InputEvent;
+  else if (event.target === document || event.type === 'scrollend') watching.scrolling = event.type === 'scroll';
+}
+
+const EFFECTS = ['input', 'scroll', 'scrollend'];
+
 /**
  * Waits until the page has nothing more to do about the input.
  * @param {{ms: number, frame: boolean}} options the bound; whether a frame must pass, as after scrolling
@@ -143,11 +170,16 @@ async function settle({ ms, frame }) {
       await painted();
       continue;
     }
+    if (isMoving()) {
+      if (left() <= 0) return 'an animation';
+      await redrawn();
+      continue;
+    }
     const timers = ask(window, 'timers').split(',').filter(Boolean).map(Number);
     const pending = !watching.changed || watching.interim;
-    const awaited = timers.some((delay) => delay <= (pending ? LONG_TIMER : SHORT_TIMER));
+    const awaited = timers.some((delay) => delay <= (pending || watching.typed ? LONG_TIMER : SHORT_TIMER));
     const animations = awaited ? [] : revealing();
-    if (!awaited && !animations.length) return watching.interim && timers.length ? 'a timer' : '';
+    if (!awaited && !animations.length) return pending && timers.some((delay) => watching.interim || delay <= NOTABLE_TIMER) ? 'a timer' : '';
     if (left() <= 0) return awaited ? 'a timer' : 'an animation';
     if (awaited) await within(new Promise((resolve) => addEventListener(`${CHANNEL}?`, resolve, { once: true })), Math.min(left(), LONG_TIMER));
     else await finished(animations, left());

@@ -16,7 +16,7 @@ function isRevealing(el, style) {
 }
 
 /**
- * Whether a positioned element is clipped to nothing, or lies where no scrolling reaches.
+ * Whether an element is clipped or scaled to nothing, or lies where no scrolling reaches.
  * @param {Element} el @param {CSSStyleDeclaration} style @param {boolean} inScroller whether it may be merely scrolled away
  */
 function isOutOfReach(el, style, inScroller) {
@@ -31,16 +31,30 @@ function isOutOfReach(el, style, inScroller) {
   return !inScroller && (box.bottom + scrollY <= 0 || (box.right + scrollX <= 0 && style.direction === 'ltr'));
 }
 
+/** @param {CSSStyleDeclaration} style */
+function isDisplaced(style) {
+  return style.transform !== 'none' || style.clipPath !== 'none' || style.scale !== 'none' || style.translate !== 'none' ||
+    (style.position === 'relative' && Math.min(parseFloat(style.left), parseFloat(style.top)) < -99) || parseFloat(style.marginLeft) < -99;
+}
+
+/** Whether an element is a carousel's slide that is not on show. @param {Element} el @param {Element} strip */
+function isHiddenSlide(el, strip) {
+  if (!el.previousElementSibling && !el.nextElementSibling) return false;
+  const box = el.getBoundingClientRect();
+  const shown = strip.getBoundingClientRect();
+  return box.width > shown.width / 2 && (box.left >= shown.right - 1 || box.right <= shown.left + 1) && !isAnimating(el);
+}
+
 /** Whether an element clips its content to nothing. @param {Element} el */
 function isCollapsed(el) {
   if (el.clientHeight > 1 && el.clientWidth > 1) return false;
   return el !== document.body && el !== document.documentElement && !isAnimating(el);
 }
 
-/** Whether the text directly in an element is drawn so that it cannot be read. @param {CSSStyleDeclaration} style */
-function isTextMasked(style) {
+/** Whether the text directly in an element is drawn so that it cannot be read. @param {Element} el @param {CSSStyleDeclaration} style */
+function isTextMasked(el, style) {
   if (parseFloat(style.fontSize) < 1 || parseFloat(style.textIndent) < -999) return true;
-  return /^rgba\(.*, 0\)$|\/ 0\)$/.test(style.color) && style.textShadow === 'none' && style.backgroundImage === 'none';
+  return /^rgba\(.*, 0\)$|\/ 0\)$/.test(style.color) && style.textShadow === 'none' && !climb(el, (up) => styleOf(up).backgroundClip === 'text');
 }
 
 /** Whether a person can see an element, or the label that stands for it. @param {Element} el @returns {boolean} */
@@ -59,10 +73,10 @@ function isVisible(el) {
     const style = getComputedStyle(up);
     if (style.opacity === '0' && !operable && !isRevealing(up, style)) return true;
     const boxed = style.display !== 'inline' && style.display !== 'contents';
-    if (!escaped && boxed && style.overflow !== 'visible' && isCollapsed(up)) return true;
+    if (!escaped && boxed && up.localName !== 'textarea' && style.overflow !== 'visible' && isCollapsed(up)) return true;
     const positioned = style.position === 'absolute' || style.position === 'fixed';
     escaped ||= positioned;
-    return positioned && isOutOfReach(up, style, true);
+    return (positioned || isDisplaced(style)) && isOutOfReach(up, style, true);
   });
 }
 

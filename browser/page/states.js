@@ -38,8 +38,14 @@ function valueOf(el) {
   if (el instanceof HTMLMeterElement) return String(el.value);
   const stated = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
   if (stated !== null || !(el instanceof HTMLElement)) return stated ?? '';
-  const text = withoutGlyphs(el.innerText);
-  return el.isContentEditable ? text.replace(/\u00a0/g, ' ').replace(/\n{2,}/g, '\n').trim() : squeeze(text);
+  return el.isContentEditable ? withoutGlyphs(editorText(el)).replace(/\u00a0/g, ' ').trim() : squeeze(withoutGlyphs(el.innerText));
+}
+
+/** A line for each paragraph, where innerText would put an empty one between them. @param {HTMLElement} el */
+function editorText(el) {
+  const blocks = [...el.childNodes].filter((child) => !(child instanceof Text) || child.data.trim());
+  if (!blocks.every((child) => child instanceof HTMLElement && /block|list-item/.test(styleOf(child).display))) return el.innerText;
+  return blocks.map((block) => /** @type {HTMLElement} */ (block).innerText.replace(/\n$/, '')).join('\n');
 }
 
 /** @param {Element} el @returns {boolean | 'mixed'} */

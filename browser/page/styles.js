@@ -3,6 +3,14 @@
 
 /** @typedef {{generating: string[], positioned: string[], masking: string[]}} SheetFacts */
 
+// Declarations that can hide an element or its text without undisplaying it.
+const MASKING = new RegExp('(^|; )(' + [
+  'color: (transparent|var|rgba\\([^)]*, 0\\)|[^;]*/ 0\\))', 'font(-size)?: (0(px)?[ ;/]|var)', 'text-indent: -', 'content-visibility: h',
+  '(transform|scale|translate|clip-path): (?!none)', 'filter: [^;]*opacity', '(left|top|inset|margin(-left|-top)?): [^;]*-\\d{3}',
+].join('|') + ')');
+// Matching this many selectors costs more than asking every element.
+const MANY_SELECTORS = 150;
+
 /** @type {WeakMap<CSSStyleSheet, {rules: number, first: CSSRule, facts: SheetFacts}>} */
 const sheetFacts = new WeakMap();
 
@@ -21,14 +29,14 @@ class Styles {
   constructor(sheets) {
     this.sheets = sheets;
     const generating = sheets.flatMap((facts) => facts.generating);
-    const masking = [...sheets.flatMap((facts) => facts.masking), '[style*=color],[style*=font],[style*=indent],[style*=content-vis],[hidden],font'];
+    const masking = [...sheets.flatMap((facts) => facts.masking), '[style],[hidden],font'];
     this.generating = anyOf(generating);
-    this.masking = anyOf(masking);
+    this.masking = anyOf(masking, MANY_SELECTORS);
     /** Matches what generates or masks, and what an attribute gives a role. */
-    this.unusual = anyOf([...generating, ...masking, '[role],[contenteditable],[draggable]']);
+    this.unusual = anyOf([...generating, ...masking, '[role],[contenteditable],[draggable]'], MANY_SELECTORS);
   }
 
-  /** Whether el may make its text transparent, tiny, indented out of sight or unrendered. @param {Element} el */
+  /** Whether el may be hidden, or hide its text, by one of the MASKING declarations. @param {Element} el */
   masks(el) {
     return this.masking === '*' || el.matches(this.masking);
   }
@@ -44,10 +52,11 @@ class Styles {
   }
 }
 
-/** @param {string[]} selectors */
-function anyOf(selectors) {
-  if (selectors.includes('*')) return '*';
-  return selectors.length ? `:is(${[...new Set(selectors)].join(',')})` : '';
+/** @param {string[]} selectors @param {number} [most] */
+function anyOf(selectors, most = Infinity) {
+  const distinct = new Set(selectors);
+  if (distinct.has('*') || distinct.size > most) return '*';
+  return distinct.size ? `:is(${[...distinct].join(',')})` : '';
 }
 
 /** @param {Document | ShadowRoot} root @param {Styles} [outer] the styles around a shadow root, which slotted nodes keep */
@@ -92,8 +101,7 @@ function indexRules(rules, facts, relative) {
       const selector = relative || !selectorText ? '*' : selectorText;
       if (/"[^"\s\ue000-\uf8ff]|" +[^"]|attr\(|var\(/.test(style.content)) facts.generating.push(selector.replace(/::(before|after)/g, ':where(*)'));
       if (/fixed|absolute|var/.test(style.position)) facts.positioned.push(selector);
-      const masks = /transparent|rgba\(.*, 0\)|\/ 0\)/.test(style.color) || parseFloat(style.fontSize) === 0 || parseFloat(style.textIndent) < -99;
-      if (masks || style.contentVisibility === 'hidden') facts.masking.push(selector);
+      if (MASKING.test(style.cssText)) facts.masking.push(selector);
     }
     const inner = /** @type {CSSGroupingRule} */ (rule).cssRules;
     if (inner?.length && !(rule instanceof CSSKeyframesRule)) indexRules(inner, facts, relative || rule instanceof CSSStyleRule || 'start' in rule);

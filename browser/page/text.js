@@ -19,7 +19,17 @@ function quote(text) {
 
 /** @param {string} text @param {number} [most] */
 function brief(text, most = 60) {
-  return quote(text.length > most ? `${text.slice(0, most)}…` : text);
+  return quote(clip(text, most));
+}
+
+/** Go strikes out whole passwords, so one must not be cut in two. @param {string} text @param {number} most */
+function clip(text, most) {
+  if (text.length <= most) return text;
+  for (const secret of knownSecrets) {
+    const at = text.lastIndexOf(secret, most);
+    if (at >= 0 && at + secret.length > most) most = at;
+  }
+  return `${text.slice(0, most)}…`;
 }
 
 /** Names an element in an error. @param {Element} el */

@@ -20,7 +20,7 @@ const IN_LABEL = 2048;
 const UNUSUAL = 4096; // not inherited
 const UNSEEN = FADED | CLIPPED | INVISIBLE;
 
-const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('head symbol clipPath mask pattern marker datalist col colgroup')]);
+const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('reins-layer head symbol clipPath mask pattern marker datalist col colgroup')]);
 
 class Walker {
   /** @type {Set<Element>} */
@@ -37,11 +37,15 @@ class Walker {
   strays = null;
   /** Rows still covered, by column, by cells above. @type {number[]} */
   spans = [];
+  /** The nearest box around that cuts off its sides. @type {{el: Element, nesting: number} | null} */
+  strip = null;
   column = 0;
   nesting = 0;
   tooDeep = false;
   /** Whether long lists of options are written whole. */
   allOptions = false;
+  /** Whether plain text includes what is in fields. */
+  values = true;
   /** The element that the walk started from. @type {Element | null} */
   start = null;
   focused = focusedElement();
@@ -59,7 +63,13 @@ class Walker {
     const scope = el.getRootNode();
     if (scope instanceof ShadowRoot) this.namer.styles = this.styles = stylesOf(scope, this.styles);
     this.start = el;
-    this.visit(el, STYLED * Number(!!climb(parentOf(el), (up) => this.styles.masks(up))) | IN_SCROLLER * Number(el !== document.documentElement));
+    const outer = items.current;
+    items.current ??= new Map();
+    try {
+      this.visit(el, STYLED * Number(!!climb(parentOf(el), (up) => this.styles.masks(up))) | IN_SCROLLER * Number(el !== document.documentElement));
+    } finally {
+      items.current = outer;
+    }
     this.out.flush();
     this.done.add(el);
   }
@@ -80,10 +90,12 @@ class Walker {
     flags = this.sight(el, style, inline, flags);
     if (flags < 0) return;
     let scrolls = false;
+    const strip = this.strip;
     if (!inline && style.overflow !== 'visible' && el !== document.body && el !== document.documentElement) {
-      if (isCollapsed(el)) flags |= CLIPPED | (style.position === 'static' ? ESCAPABLE : 0);
+      if (tag !== 'textarea' && isCollapsed(el)) flags |= CLIPPED | (style.position === 'static' ? ESCAPABLE : 0);
       scrolls = /auto|scroll/.test(style.overflowY) && el.scrollHeight > el.clientHeight + 8;
       flags |= IN_SCROLLER;
+      this.strip = /hidden|clip/.test(style.overflowX) ? { el, nesting: this.nesting } : null;
       if (view) this.view = intersect(style.position === 'fixed' ? viewport() : view, el.getBoundingClientRect());
     }
 
@@ -94,6 +106,7 @@ class Walker {
     this.nesting--;
     if (!inline) this.boundary(flags, !breaks);
     this.view = view;
+    this.strip = strip;
   }
 
   /**
@@ -119,7 +132,10 @@ class Walker {
   sight(el, style, inline, flags) {
     flags = style.visibility === 'visible' ? flags & ~INVISIBLE : flags | INVISIBLE;
     if (style.opacity === '0' && !isRevealing(el, style)) flags |= FADED;
-    flags = this.unusual.has(el) ? flags | UNUSUAL | (this.styles.masks(el) ? STYLED : 0) : flags & ~UNUSUAL;
+    flags = this.unusual.has(el) ? flags | UNUSUAL : flags & ~UNUSUAL;
+    const masks = (flags & UNUSUAL) !== 0 && this.styles.masks(el);
+    if (masks) flags |= STYLED | (style.filter.includes('opacity(0)') ? FADED : 0);
+    if (masks && isDisplaced(style) && isOutOfReach(el, style, (flags & IN_SCROLLER) !== 0)) return -1;
     // What is positioned is never inline.
     if (inline) return flags;
     const position = style.position;
@@ -129,7 +145,8 @@ class Walker {
     } else if (position !== 'static') {
       flags &= ~ESCAPABLE;
     }
-    return flags & UNUSUAL && style.contentVisibility === 'hidden' ? -1 : flags;
+    if (this.strip && this.nesting - this.strip.nesting < 3 && position !== 'fixed' && isHiddenSlide(el, this.strip.el)) return -1;
+    return masks && style.contentVisibility === 'hidden' ? -1 : flags;
   }
 
   /** @param {Element} el @param {DOMRect} view */
@@ -169,7 +186,7 @@ class Walker {
     if (generates) this.decoration(el, '::before');
     if (tag === 'details' && !el.hasAttribute('open')) this.children(el, [...el.querySelectorAll(':scope>summary')].slice(0, 1), style, flags);
     else if (shadow || assigned?.length || el.firstElementChild) this.children(el, assigned?.length ? assigned : (shadow ?? el).firstChild, style, flags);
-    else if (this.reads(flags) && !(flags & STYLED && isTextMasked(style))) this.text(el.textContent ?? '', el, style);
+    else if (this.reads(flags) && !(flags & STYLED && isTextMasked(el, style))) this.text(el.textContent ?? '', el, style);
     if (generates) this.decoration(el, '::after');
     if (shadow) this.namer.styles = this.styles = styles;
   }
@@ -187,10 +204,12 @@ class Walker {
     /** @type {Node | null | undefined} */
     let child = list ? list[0] : /** @type {Node | null} */ (nodes);
     for (let i = 1; child && !this.out.full; i++) {
+      /** @type {number} */
       const type = child.nodeType;
+      /** @type {boolean} */
       const clobbered = type !== 3 && isClobbered(child);
       if (type === 3) {
-        if (reads && unchecked) reads = !isTextMasked(style);
+        if (reads && unchecked) reads = !isTextMasked(el, style);
         if (reads) this.text(/** @type {Text} */ (child).data, el, style);
         unchecked = false;
       } else if (clobbered) {
@@ -221,9 +240,10 @@ class Walker {
   }
 }
 
-/** The visible text of an element, at least to a length. @param {Element} el @param {number} [budget] */
-function textOf(el, budget = Infinity) {
+/** The visible text of an element, at least to a length. @param {Element} el @param {number} [budget] @param {boolean} [values] */
+function textOf(el, budget = Infinity, values = true) {
   const walker = new Walker('text', budget);
+  walker.values = values;
   walker.root(el);
   return walker.out.lines.map((line) => line.name).join('\n');
 }

@@ -6,7 +6,7 @@
   const NATIVE = /^(a|button|input|select|textarea|label|summary)$/;
   // A framework's root listens for every kind of event on behalf of its descendants.
   const DELEGATING = 30;
-  const TIMER_CHAIN = 3;
+  const TIMER_CHAIN = 4;
   // A watch that nobody ends gives the page its own functions back.
   const WATCH_MS = 30000;
 
@@ -36,8 +36,11 @@
     return offsets.join(',');
   }
 
-  /** The delays of the timers that input has set and that have yet to fire. @type {Map<unknown, number>} */
+  /** The delays of the timers that were set since the input and have yet to fire. @type {Map<unknown, number>} */
   const timers = new Map();
+  /** The source of callbacks that set themselves again: a clock or a poll, which no input started. @type {Set<string>} */
+  const loops = new Set();
+  let running = '';
   let chain = 0;
   /** @type {(() => void) | null} */
   let restore = null;
@@ -53,12 +56,14 @@
     const setProxy = new Proxy(set, {
       apply(target, self, args) {
         const [callback, delay] = args;
-        const event = window.event;
-        const caused = chain ? chain < TIMER_CHAIN : event?.isTrusted && (event instanceof UIEvent || /^(input|change|submit|scroll)$/.test(event.type));
-        if (!restore || !caused || typeof callback !== 'function') return Reflect.apply(target, self, args);
+        if (!restore || chain >= TIMER_CHAIN || typeof callback !== 'function') return Reflect.apply(target, self, args);
+        const source = `${delay} ${Function.prototype.toString.call(callback)}`;
+        if (chain && source === running && loops.size < 100) loops.add(source);
+        if (loops.has(source) && !(window.event instanceof UIEvent)) return Reflect.apply(target, self, args);
         const link = chain + 1;
         const id = Reflect.apply(target, self, [(/** @type {unknown[]} */ ...rest) => {
           chain = link;
+          running = source;
           try {
             callback.apply(window, rest);
           } finally {

@@ -51,7 +51,7 @@ func (p *Progress) Check(n int, check func(i int) error) bool {
 // Run runs n steps in order until one fails or ctx ends. A step reports whether it sent input.
 func (p *Progress) Run(ctx context.Context, n int, step func(i int) (dispatched bool, err error)) {
 	for i := 0; i < n && p.Error == nil; i++ {
-		dispatched, err := false, ctx.Err()
+		dispatched, err := false, context.Cause(ctx)
 		if err == nil {
 			dispatched, err = step(i)
 		}

@@ -1,0 +1,256 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/reins/reins/internal/budget"
+	"github.com/reins/reins/internal/cdp"
+	"github.com/reins/reins/internal/fault"
+)
+
+const (
+	// bindingName is the function through which our isolated worlds, and no page, can reach Go.
+	bindingName = "reinsSend"
+	// maxInbox bounds a tab's overlay messages that wait for delivery.
+	maxInbox = 64
+)
+
+// AllFrames makes [Tab.CallOverlay] call every visible frame.
+const AllFrames = "*"
+
+// Overlay is something for the person that is drawn over pages, such as package annotate's picker. It
+// runs in our isolated world, stays out of snapshots, captures and hit tests, and is hidden while the
+// agent sends input, so that the agent cannot operate it.
+type Overlay struct {
+	Name string
+	// Script is a JavaScript function that takes a kit (see page/overlay.js) and returns an object of
+	// methods. Its method detach, if it has one, is called before the tab is let go.
+	Script string
+	// Always puts it into each top document that is read where a person can see it, and calls its method attach.
+	Always bool
+	// OnMessage gets what the script passes to kit.send, in order for each tab. It may call the tab.
+	OnMessage func(ctx context.Context, message OverlayMessage)
+	// OnLoad is called in the same order when any frame has a new document, once the overlay has been
+	// in the tab. Calls made under either's context never ask the person.
+	OnLoad func(ctx context.Context, tab *Tab)
+}
+
+// OverlayMessage is what an overlay sent from a document.
+type OverlayMessage struct {
+	Tab      *Tab
+	Frame    string // "" for the top document, or an id such as f1
+	FrameURL string
+	Data     json.RawMessage
+}
+
+// CallOverlay calls a method of an overlay in the top document (""), in a frame such as f1, or in
+// [AllFrames]. It puts the overlay there if need be. result, which may be nil, gets the first answer.
+func (t *Tab) CallOverlay(ctx context.Context, o *Overlay, frame, method string, argument, result any) error {
+	return t.onPage(ctx, func(ctx context.Context) error {
+		worlds, err := t.worldsOf(ctx, frame)
+		for i, w := range worlds {
+			w.installOverlay(o)
+			if err := w.call(ctx, "overlay", args{"name": o.Name, "method": method, "argument": argument}, result); err != nil && (i == 0 || !errors.Is(err, errReplaced)) {
+				return err
+			}
+			result = nil
+		}
+		return err
+	})
+}
+
+// EvalOn calls a JavaScript function in the page's own world, with an element as this. It is for trusted
+// Go code, and no tool offers it. The page can make the result say anything.
+func (t *Tab) EvalOn(ctx context.Context, ref, function string, result any) error {
+	if err := Ref(ref).validate(); err != nil {
+		return err
+	}
+	return t.onPage(ctx, func(ctx context.Context) error {
+		n, err := t.find(ctx, Ref(ref))
+		if err != nil {
+			return err
+		}
+		defer n.release()
+		described, err := n.describe(ctx, n.ref)
+		var resolved proto.DOMResolveNodeResult
+		if err == nil {
+			err = n.wait(ctx, n.send(proto.DOMResolveNode{BackendNodeID: described.BackendNodeID, ObjectGroup: n.group()}), &resolved)
+		}
+		if err != nil {
+			return err
+		}
+		value, err := n.remote(ctx, n.send(proto.RuntimeCallFunctionOn{
+			ObjectID: resolved.Object.ObjectID, FunctionDeclaration: function, ReturnByValue: true, AwaitPromise: true, Silent: true}))
+		if err != nil || result == nil {
+			return err
+		}
+		return json.Unmarshal([]byte(value.Value.JSON("", "")), result)
+	})
+}
+
+// Hide strikes out the passwords that have been seen in fields, and the credentials in any URL.
+func (t *Tab) Hide(text string) string { return t.browser.secrets.hideInURL(text) }
+
+// onPage runs work in the tab's turn, on a page that is granted.
+func (t *Tab) onPage(ctx context.Context, work func(context.Context) error) (err error) {
+	defer coded(&err)
+	ctx = t.browser.call(ctx)
+	if err := t.enter(ctx); err != nil {
+		return err
+	}
+	defer t.leave()
+	return t.permitted(ctx, 0, work)
+}
+
+func (t *Tab) worldsOf(ctx context.Context, frame string) ([]*world, error) {
+	if frame == AllFrames {
+		// A search for nothing walks every frame and finds every closed root, and changes no snapshot.
+		o, err := t.walk(ctx, walkOptions{Mode: ModeInteractive, Budget: wholePage, Find: &Element{Role: "none"}})
+		if err != nil {
+			return nil, err
+		}
+		return o.worlds, nil
+	}
+	f := t.frameNamed(frame)
+	if f == nil {
+		return nil, fault.New(fault.NotFound, "there is no frame %s", quote(frame))
+	}
+	w, err := t.usable(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return []*world{w}, nil
+}
+
+// installOverlay reports whether the overlay is new to the document.
+func (w *world) installOverlay(o *Overlay) bool {
+	w.tab.lock()
+	defer w.tab.unlock()
+	if slices.Contains(w.overlays, o) {
+		return false
+	}
+	w.overlays = append(w.overlays, o)
+	if !slices.Contains(w.tab.overlays, o) {
+		w.tab.overlays = append(w.tab.overlays, o)
+	}
+	w.send(proto.RuntimeCallFunctionOn{ObjectID: w.api, FunctionDeclaration: "function(){this.install(" + budget.Quote(o.Name) + ",\n" + o.Script + "\n)}"})
+	return true
+}
+
+func (w *world) attachOverlays() {
+	for _, o := range w.tab.browser.options.Overlays {
+		if o.Always && w.seen && w.installOverlay(o) {
+			w.start("overlay", args{"name": o.Name, "method": "attach"})
+		}
+	}
+}
+
+// everyOverlaid calls an in-page method wherever there is an overlay, or the Stop button may be. It takes
+// no turn, and waits only briefly, since a page may be blocked.
+func (t *Tab) everyOverlaid(ctx context.Context, method string, argument any) {
+	var calls []*cdp.Call
+	t.lock()
+	for _, f := range t.frames {
+		if w := f.world; w != nil && (len(w.overlays) > 0 || w.hasBar) {
+			// The page's own process has run a veil before it answers whatever is asked next.
+			if call := w.send(w.objectCall(method, argument)); method != "veil" || w.session != t.session {
+				calls = append(calls, call)
+			}
+		}
+	}
+	t.unlock()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, call := range calls {
+		_ = call.Wait(ctx, nil)
+	}
+}
+
+func (t *Tab) removeOverlays() { t.everyOverlaid(context.Background(), "eachOverlay", "detach") }
+
+// veil hides the overlays until the function that it returns is called.
+func (t *Tab) veil(ctx context.Context) (unveil func()) {
+	t.everyOverlaid(ctx, "veil", true)
+	return func() {
+		now, cancel := context.WithCancel(ctx)
+		cancel()
+		t.everyOverlaid(now, "veil", false)
+	}
+}
+
+// bindingCalled takes a message from one of our worlds. The lock is held.
+func (t *Tab) bindingCalled(session proto.TargetSessionID, e *proto.RuntimeBindingCalled) {
+	var message struct {
+		Name, Frame string
+		Data        json.RawMessage
+	}
+	if e.Name != bindingName || json.Unmarshal([]byte(e.Payload), &message) != nil {
+		return
+	}
+	for _, f := range t.frames {
+		w := f.world
+		if w == nil || w.session != session || w.context != e.ExecutionContextID {
+			continue
+		}
+		t.used()
+		if message.Name == "" && t.halt != nil {
+			t.halt(errHalted)
+		}
+		for _, o := range w.overlays {
+			if o.Name == message.Name && o.OnMessage != nil {
+				delivery := OverlayMessage{Tab: t, Frame: message.Frame, FrameURL: f.url, Data: message.Data}
+				t.post(func() { o.OnMessage(t.unasking(), delivery) })
+			}
+		}
+	}
+}
+
+type unaskingKey struct{}
+
+func (t *Tab) unasking() context.Context {
+	return context.WithValue(t.browser.life, unaskingKey{}, true)
+}
+
+// loaded tells the overlays of a new document. Many at once make one call. The lock is held.
+func (t *Tab) loaded() {
+	if t.loadQueued || len(t.overlays) == 0 {
+		return
+	}
+	overlays := slices.Clone(t.overlays)
+	t.loadQueued = len(t.inbox) < maxInbox
+	t.post(func() {
+		t.lock()
+		t.loadQueued = false
+		t.unlock()
+		for _, o := range overlays {
+			if o.OnLoad != nil {
+				o.OnLoad(t.unasking(), t)
+			}
+		}
+	})
+}
+
+// post queues a delivery. The first in the queue is the one in progress. The lock is held.
+func (t *Tab) post(deliver func()) {
+	if len(t.inbox) == maxInbox {
+		return
+	}
+	if t.inbox = append(t.inbox, deliver); len(t.inbox) > 1 {
+		return
+	}
+	t.browser.spawn(func() {
+		for next := deliver; next != nil; {
+			next()
+			t.lock()
+			if t.inbox, next = t.inbox[1:], nil; len(t.inbox) > 0 {
+				next = t.inbox[0]
+			}
+			t.unlock()
+		}
+	})
+}

@@ -1,0 +1,56 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/reins/reins/internal/budget"
+	"github.com/reins/reins/internal/fault"
+)
+
+var errHalted = fault.New(fault.Stopped, "the person pressed Stop; do not go on unless they say so")
+
+// stoppable lets the page's Stop button end ctx.
+func (t *Tab) stoppable(ctx context.Context) (_ context.Context, done func()) {
+	ctx, halt := context.WithCancelCause(ctx)
+	t.lock()
+	defer t.unlock()
+	t.halt = halt
+	return ctx, func() {
+		t.lock()
+		defer t.unlock()
+		t.halt = nil
+		halt(nil)
+	}
+}
+
+// showBar puts the Stop button on the page before a step, and the overlays out of the agent's reach.
+func (r *run) showBar(ctx context.Context) error {
+	if r.op.navigates {
+		return nil
+	}
+	t := r.tab
+	w, err := t.world(ctx, t.main)
+	if err != nil {
+		return err
+	}
+	if r.unveil == nil {
+		r.unveil = t.veil(ctx)
+	}
+	if w.seen && w != r.barIn {
+		t.lock()
+		r.barIn, w.hasBar = w, true
+		t.unlock()
+		w.start("showBar", budget.Clip(t.browser.options.Agent, 60))
+	}
+	return nil
+}
+
+func (r *run) hideBar() {
+	if r.barIn != nil {
+		r.barIn.start("hideBar", nil)
+	}
+	if r.unveil != nil {
+		r.unveil()
+	}
+	r.barIn, r.unveil = nil, nil
+}

@@ -89,11 +89,12 @@ func (s *Session) add(given Grant) bool {
 	return true
 }
 
-// remove also drops any unused answer that would bring a tab back. The lock is held.
+// remove also drops any unused answer that would bring the grant back. The lock is held.
 func (s *Session) remove(i int) {
-	if tab := s.grants[i].Tab; tab != "" {
-		s.answers = slices.DeleteFunc(s.answers, func(a kept) bool { return a.tab.ID == tab })
-	}
+	g := s.grants[i]
+	s.answers = slices.DeleteFunc(s.answers, func(a kept) bool {
+		return g.allows(a.subject) || a.tab.ID != "" && (a.tab.ID == g.Tab || g.allows(Subject{Kind: KindSite, Site: a.tab.Site()}))
+	})
 	s.grants = slices.Delete(s.grants, i, i+1)
 }
 

@@ -40,7 +40,7 @@ func (s *Session) Record(action Action) {
 	if s.options.Log == nil {
 		return
 	}
-	if action.Site == "" || strings.HasPrefix(action.Site, "file:") {
+	if strings.HasPrefix(action.Site, "file:") || strings.HasSuffix(action.Site, ":") {
 		action.Site = ""
 	} else {
 		action.Site, _ = parseSite(action.Site)

@@ -84,9 +84,13 @@ func (b *Browser) accept(l *link, target *givenTarget) {
 		return
 	}
 	b.given[target.TargetID] = target.GivenAt
-	if isWeb(target.GivenAt) && before != siteSettled {
+	if before == siteSettled {
+		return
+	}
+	if isWeb(target.GivenAt) {
 		_ = session.GrantSite(target.GivenAt)
 	}
+	session.OfferTab(approval.Choice{ID: string(target.TargetID), URL: target.GivenAt})
 }
 
 // used starts a relay's tab's idle time again. The lock is held.

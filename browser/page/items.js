@@ -23,7 +23,9 @@ function itemOf(el) {
   if (!box) return null;
   let item = items.current?.get(box);
   if (item) return item;
-  const text = (box.textContent ?? '').slice(0, ITEM_TEXT);
+  let text = '';
+  for (let cell = box.firstChild, i = 0; cell && text.length < ITEM_TEXT && i < 40; cell = cell.nextSibling, i++) text += `${cell.textContent}\t`;
+  text = text.slice(0, ITEM_TEXT);
   item = items.byElement.get(box);
   if (item?.text !== text) {
     if (!item || !isEdit(box, item, text)) item = { box: item?.box ?? ++items.count, text };
@@ -41,7 +43,7 @@ function isEdit(box, item, text) {
   const own = items.input && box.contains(items.input.el) ? items.input : null;
   if (own && !own.click) return true;
   if ((items.boxByText.get(text) ?? item.box) !== item.box) return false;
-  const gist = (/** @type {string} */ all) => (/^\P{L}*\p{L}*\s*\d*/u.exec(all)?.[0] ?? '') + all.replace(/\d+[.,:]\d[\d.,:]*|(?<!\d)\d{1,2}(?!\d)|\s/g, '');
+  const gist = (/** @type {string} */ all) => (/^\P{L}*\p{L}* *\d*/u.exec(all)?.[0] ?? '') + all.replace(/\d+[.,:]\d[\d.,:]*|(?<!\d)\d{1,2}(?!\d)|\s/g, '');
   return !!own || !item.text.trim() || gist(item.text) === gist(text);
 }
 

@@ -9,6 +9,8 @@ const filled = [];
 function isReformatted(got, wanted) {
   const number = (/** @type {string} */ text) => (/^\D?-?[\d,]*\.?\d+$/.test(text.trim()) ? Number(text.replace(/[^\d.-]/g, '')) : NaN);
   if (!Number.isNaN(number(got)) && !Number.isNaN(number(wanted))) return number(got) === number(wanted) && /^\D?0\d/.test(got) === /^\D?0\d/.test(wanted);
+  // A phone or card number may lose its separators; 1/2 may not become 12.
+  if (/^\d{1,6}$/.test(got)) return false;
   const rest = [...wanted.toLowerCase().replace(/[\s()/-]/g, '')];
   let i = 0;
   for (const character of got.toLowerCase()) {

@@ -40,7 +40,9 @@
   const timers = new Map();
   /** The source of callbacks that set themselves again: a clock or a poll, which no input started. @type {Set<string>} */
   const loops = new Set();
+  /** The source of the callback that is running, or INPUT if an input event began its chain. */
   let running = '';
+  const INPUT = 'input';
   let chain = 0;
   /** @type {(() => void) | null} */
   let restore = null;
@@ -58,12 +60,13 @@
         const [callback, delay] = args;
         if (!restore || chain >= TIMER_CHAIN || typeof callback !== 'function') return Reflect.apply(target, self, args);
         const source = `${delay} ${Function.prototype.toString.call(callback)}`;
+        const byInput = chain ? running === INPUT : window.event instanceof UIEvent;
         if (chain && source === running && loops.size < 100) loops.add(source);
-        if (loops.has(source) && !(window.event instanceof UIEvent)) return Reflect.apply(target, self, args);
+        if (!byInput && loops.has(source)) return Reflect.apply(target, self, args);
         const link = chain + 1;
         const id = Reflect.apply(target, self, [(/** @type {unknown[]} */ ...rest) => {
           chain = link;
-          running = source;
+          running = byInput ? INPUT : source;
           try {
             callback.apply(window, rest);
           } finally {

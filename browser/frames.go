@@ -215,6 +215,8 @@ func (t *Tab) committed(e *proto.PageFrameNavigated) {
 	f.followed = false
 	if e.Type != proto.PageNavigationTypeBackForwardCacheRestore {
 		f.enter(parsing)
+	} else {
+		t.loaded()
 	}
 	if f == t.main {
 		t.url, t.title = f.url, ""

@@ -50,9 +50,13 @@ func (t *Tab) byRef(ref string) (node, error) {
 	t.lock()
 	defer t.unlock()
 	if f == nil || f.world == nil {
-		return node{}, fault.New(fault.StaleRef, "%s was in a page or frame that has been replaced; use a ref from a new snapshot", ref)
+		return node{}, replacedRef(ref)
 	}
 	return node{f.world, number}, nil
+}
+
+func replacedRef(ref string) error {
+	return fault.New(fault.StaleRef, "%s was in a page or frame that has been replaced; use a ref from a new snapshot", ref)
 }
 
 // findAll returns up to most of the elements that a target matches, and how many there are.
@@ -176,6 +180,9 @@ func (r *run) target(ctx context.Context, target Target, prepare func(node) erro
 		if err == nil {
 			r.watch(n.world)
 			err = r.prepareUnchanged(ctx, n, target, prepare)
+		}
+		if errors.Is(err, errReplaced) && strings.HasPrefix(target.Ref, "f") && !r.sent && !r.hasNavigated() {
+			err = replacedRef(target.Ref)
 		}
 		if err == nil || !mayChange || r.sent || ctx.Err() != nil || errors.Is(err, ErrStopped) {
 			return n, err

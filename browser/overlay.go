@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -53,12 +52,20 @@ type OverlayMessage struct {
 func (t *Tab) CallOverlay(ctx context.Context, o *Overlay, frame, method string, argument, result any) error {
 	return t.onPage(ctx, func(ctx context.Context) error {
 		worlds, err := t.worldsOf(ctx, frame)
+		if err != nil {
+			return err
+		}
+		calls := make([]*cdp.Call, len(worlds))
 		for i, w := range worlds {
 			w.installOverlay(o)
-			if err := w.call(ctx, "overlay", args{"name": o.Name, "method": method, "argument": argument}, result); err != nil && (i == 0 || !errors.Is(err, errReplaced)) {
-				return err
-			}
-			result = nil
+			calls[i] = w.start("overlay", args{"name": o.Name, "method": method, "argument": argument})
+		}
+		err = worlds[0].finish(ctx, calls[0], result)
+		// One frame that is slow or gone does not fail the rest.
+		soon, cancel := context.WithTimeout(ctx, frameTimeout)
+		defer cancel()
+		for i := 1; i < len(worlds); i++ {
+			_ = worlds[i].finish(soon, calls[i], nil)
 		}
 		return err
 	})

@@ -12,6 +12,7 @@ export default [
   // ESLint does not count a tag as a use of its component.
   { files: ["**/*.jsx"], rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] } },
   { files: ["*.mjs", "**/build.js"], languageOptions: { globals: globals.node } },
+  { files: ["browser/extension/unpacked/**/*.js"], languageOptions: { globals: { chrome: "readonly" } } },
   {
     // These files are concatenated into one scope, so tsc, which sees them together, finds undefined names.
     files: ["browser/page/*.js"],

@@ -1,0 +1,29 @@
+package annotate
+
+import (
+	"crypto/rand"
+	"embed"
+	"encoding/json"
+	"io/fs"
+	"strings"
+)
+
+var (
+	//go:embed page/*.js
+	pageFiles embed.FS
+	//go:embed page/toolbar.css
+	styleSheet string
+)
+
+// pageScript joins the files of page/ into the overlay's function.
+func pageScript(destination string) string {
+	settings, _ := json.Marshal(map[string]any{"destination": destination, "css": styleSheet, "maxComment": maxComment, "channel": rand.Text()})
+	var script strings.Builder
+	script.WriteString("(kit) => {'use strict';\nconst settings = " + string(settings) + ";\n")
+	entries, _ := fs.ReadDir(pageFiles, "page")
+	for _, entry := range entries {
+		source, _ := pageFiles.ReadFile("page/" + entry.Name())
+		script.Write(source)
+	}
+	return script.String() + "return overlay()}"
+}

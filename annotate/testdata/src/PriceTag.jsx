@@ -1,0 +1,5 @@
+export function PriceTag() {
+  return (
+    <button id="price">42 EUR</button>
+  );
+}

@@ -1,0 +1,3 @@
+<script>let price = $state(42);</script>
+
+<button id="price">{price} EUR</button>

@@ -45,7 +45,7 @@ func (p *page) personClicks(at [2]float64) {
 }
 
 func TestTheStopButton(t *testing.T) {
-	r := attach(t, browsertest.Start(t, browsertest.Display(t)), Options{Agent: "Test agent"})
+	r := attach(t, desktop(t), Options{Agent: "Test agent"})
 	const buttons = `<button onclick="hit('a')">A</button><button onclick="hit('b')">B</button><p id="out"></p>`
 	batch := []Step{Click(button("A")), WaitText("Ready").Within(time.Minute), Click(button("B"))}
 

@@ -38,7 +38,7 @@ func TestTheWindowShowsOnlyWhereThereIsADisplay(t *testing.T) {
 }
 
 func TestAHiddenTabIsOperatedWithoutDisturbingThePerson(t *testing.T) {
-	r, site := attach(t, browsertest.Start(t, browsertest.Display(t)), Options{}), newSite(t)
+	r, site := attach(t, desktop(t), Options{}), newSite(t)
 	site.Slow("/result", "Result")
 	hidden := r.personsTab(t, site.Page(`<input aria-label="Name" id="f"><p id="out"></p><div style="width:40px;height:40px;background:#f00"></div><div style="height:3000px"></div>
 		<button onclick="hit('go'); fetch('/result').then((r) => r.text()).then((text) => requestAnimationFrame(() => out.textContent = text))">Go</button>`))

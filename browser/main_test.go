@@ -41,8 +41,13 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
+	if flag.Parse(); *viaExtension {
+		if err := flag.Set("test.skip", strings.Join(directOnly, "|")); err != nil {
+			panic(err)
+		}
+	}
 	code := m.Run()
-	if err := errors.Join(sharedRig.stop(), hostRig.stop(), goleak.Find()); err != nil {
+	if err := errors.Join(sharedRig.stop(), hostRig.stop(), sharedPerson.stop(), goleak.Find()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		code = 1
 	}
@@ -55,6 +60,7 @@ type rig struct {
 	mark     string
 	chromium *browsertest.Chromium
 	probe    *browsertest.Probe
+	release  func() // ends what a rig of the extension stands on
 }
 
 // lazyRig is started by the first test that needs it, and lasts for the whole run.
@@ -90,11 +96,17 @@ func shared(t *testing.T) *rig {
 // download setting for all its clients.
 func host(t *testing.T) *browsertest.Chromium {
 	t.Helper()
+	if *viaExtension {
+		return shared(t).chromium
+	}
 	return hostRig.get(t).chromium
 }
 
 // startRig chooses the transport for every launched browser.
 func startRig(options Options) (*rig, error) {
+	if *viaExtension {
+		return startRelayed(options)
+	}
 	r := &rig{mark: rand.Text()}
 	options.Args = append(options.Args, browsertest.Marked(r.mark)...)
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -118,22 +130,46 @@ func (r *rig) findChromium() (err error) {
 
 func (r *rig) stop() error {
 	r.probe.Close()
+	if r.release != nil {
+		defer r.release()
+	}
 	return r.Close()
 }
 
-// launch starts a headless browser for one test.
+// launch starts a browser for one test. It is headless, unless it is to have the extension.
 func launch(t *testing.T, options Options) *rig {
 	t.Helper()
 	options.Headless = true
+	if *viaExtension && options.Session != nil && options.Profile == "" {
+		// The test expects a throwaway browser, which needs no site grants.
+		require.NoError(t, errors.Join(options.Session.GrantSite("http://127.0.0.1"), options.Session.GrantSite("http://localhost")))
+	}
+	return ownRig(t, options)
+}
+
+func ownRig(t *testing.T, options Options) *rig {
+	t.Helper()
 	r, err := startRig(options)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, r.stop()) })
 	return r
 }
 
+// desktop is a Chromium with a window, for a test to attach to.
+func desktop(t *testing.T) *browsertest.Chromium {
+	t.Helper()
+	if *viaExtension {
+		return host(t)
+	}
+	return browsertest.Start(t, browsertest.Display(t))
+}
+
 // attach connects to a running Chromium for one test.
 func attach(t *testing.T, chromium *browsertest.Chromium, options Options) *rig {
 	t.Helper()
+	if *viaExtension {
+		return ownRig(t, options)
+	}
 	if options.Endpoint == "" {
 		options.Endpoint = chromium.Socket
 	}
@@ -242,6 +278,9 @@ func (r *rig) tabs(t *testing.T) TabList {
 // tabAt returns the listed tab that shows a URL, once there is one.
 func (r *rig) tabAt(t *testing.T, url string) *Tab {
 	t.Helper()
+	if *viaExtension {
+		return r.given(t, url)
+	}
 	var id string
 	browsertest.Until(t, "a tab at "+url, func() bool {
 		for _, info := range r.tabs(t) {

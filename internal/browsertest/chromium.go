@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -38,7 +39,7 @@ var profileSwitch = regexp.MustCompile(`--user-data-dir=(\S+)`)
 // Find waits for the debugging port of the browser that this process started with [Marked].
 func Find(mark string) (*Chromium, error) {
 	var c *Chromium
-	if !poll(func() bool { c = find(mark); return c != nil }) {
+	if !Poll(func() bool { c = find(mark); return c != nil }) {
 		return nil, errors.New("the browser opened no debugging port")
 	}
 	return c, nil
@@ -99,7 +100,7 @@ func AwaitExit(t testing.TB, processes []*process.Process) {
 func TempDir(t testing.TB) string {
 	dir, err := os.MkdirTemp("", "bt") //nolint:usetesting // the name must be short
 	require.NoError(t, err)
-	t.Cleanup(func() { poll(func() bool { return os.RemoveAll(dir) == nil }) })
+	t.Cleanup(func() { Poll(func() bool { return os.RemoveAll(dir) == nil }) })
 	return dir
 }
 
@@ -107,9 +108,17 @@ func TempDir(t testing.TB) string {
 // It shows a window on display, or is headless if that is empty.
 func Start(t testing.TB, display string) *Chromium {
 	t.Helper()
-	dir := TempDir(t)
-	mark := filepath.Base(dir)
-	cmd := exec.Command("chromium", append(Marked(mark), "--user-data-dir="+filepath.Join(dir, "profile"), "--no-first-run",
+	c, stop, err := Run(TempDir(t), display)
+	require.NoError(t, err)
+	t.Cleanup(stop)
+	return c
+}
+
+// Run is [Start] for a browser that ends when stop is called. Its profile and temporary files go in dir.
+func Run(dir, display string, args ...string) (_ *Chromium, stop func(), _ error) {
+	mark, profile := filepath.Base(dir), filepath.Join(dir, "profile")
+	_ = os.Remove(filepath.Join(profile, "DevToolsActivePort")) // of an earlier run
+	cmd := exec.Command("chromium", append(Marked(mark), "--user-data-dir="+profile, "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu",
 		"--disable-dev-shm-usage", "--password-store=basic", "--window-size=1280,800")...)
 	if os.Geteuid() == 0 {
@@ -118,10 +127,12 @@ func Start(t testing.TB, display string) *Chromium {
 	if display == "" {
 		cmd.Args = append(cmd.Args, "--headless")
 	}
-	cmd.Args = append(cmd.Args, "about:blank")
+	cmd.Args = append(append(cmd.Args, args...), "about:blank")
 	cmd.Env = append(os.Environ(), "DISPLAY="+display, "WAYLAND_DISPLAY=", "TMPDIR="+dir)
-	require.NoError(t, cmd.Start(), "the tests need Debian's chromium")
-	t.Cleanup(func() {
+	if err := cmd.Start(); err != nil {
+		return nil, nil, fmt.Errorf("the tests need Debian's chromium: %w", err)
+	}
+	stop = sync.OnceFunc(func() {
 		family := Descendants(cmd.Process.Pid)
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
@@ -130,26 +141,41 @@ func Start(t testing.TB, display string) *Chromium {
 				_ = p.Kill()
 			}
 		}
-		AwaitExit(t, family)
+		Poll(func() bool { return !slices.ContainsFunc(family, Running) })
 	})
 	c, err := Find(mark)
-	require.NoError(t, err)
-	return c
+	if err != nil {
+		stop()
+	}
+	return c, stop, err
 }
 
 // Display runs a virtual X server until the test ends, and returns its name.
 func Display(t testing.TB) string {
 	t.Helper()
-	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp")
-	out, err := cmd.StdoutPipe()
+	name, stop, err := RunDisplay()
 	require.NoError(t, err)
-	require.NoError(t, cmd.Start(), "the tests need Debian's xvfb")
-	t.Cleanup(func() {
+	t.Cleanup(stop)
+	return name
+}
+
+// RunDisplay is [Display] for a server that ends when stop is called.
+func RunDisplay() (name string, stop func(), _ error) {
+	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset")
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("the tests need Debian's xvfb: %w", err)
+	}
+	stop = func() {
 		_ = cmd.Process.Signal(os.Interrupt)
 		_ = cmd.Wait()
-	})
+	}
 	var number int
-	_, err = fmt.Fscanln(bufio.NewReader(out), &number)
-	require.NoError(t, err)
-	return fmt.Sprintf(":%d", number)
+	if _, err = fmt.Fscanln(bufio.NewReader(out), &number); err != nil {
+		stop()
+	}
+	return fmt.Sprintf(":%d", number), stop, err
 }

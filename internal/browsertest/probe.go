@@ -28,9 +28,10 @@ type probeConn struct {
 
 // Target is a tab or an out-of-process frame.
 type Target struct {
-	ID   string `json:"targetId"`
-	Type string
-	URL  string
+	ID       string `json:"targetId"`
+	Type     string
+	URL      string
+	Attached bool
 }
 
 // Dial connects a probe to the browser itself.
@@ -105,7 +106,7 @@ func (p *Probe) Targets() ([]Target, error) {
 func (p *Probe) Attach(url string) (*Probe, error) {
 	var id string
 	var err error
-	poll(func() bool {
+	Poll(func() bool {
 		var targets []Target
 		targets, err = p.Targets()
 		for _, target := range targets {
@@ -118,8 +119,13 @@ func (p *Probe) Attach(url string) (*Probe, error) {
 	if id == "" {
 		return nil, errors.Join(fmt.Errorf("no tab shows %s", url), err)
 	}
+	return p.AttachID(id)
+}
+
+// AttachID returns a probe of a target.
+func (p *Probe) AttachID(id string) (*Probe, error) {
 	var result struct{ SessionID string }
-	err = p.Call("Target.attachToTarget", Params{"targetId": id, "flatten": true}, &result)
+	err := p.Call("Target.attachToTarget", Params{"targetId": id, "flatten": true}, &result)
 	return &Probe{conn: p.conn, session: result.SessionID}, err
 }
 

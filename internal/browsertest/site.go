@@ -155,12 +155,13 @@ func (g *Gate) Open() { close(g.open) }
 // Until polls on the test's own goroutine, so that done may fail the test.
 func Until(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	if !poll(done) {
+	if !Poll(done) {
 		t.Fatalf("gave up waiting for %s", what)
 	}
 }
 
-func poll(done func() bool) bool {
+// Poll reports whether done came true within [Patience].
+func Poll(done func() bool) bool {
 	tick := time.NewTicker(10 * time.Millisecond)
 	defer tick.Stop()
 	for deadline := time.Now().Add(Patience); !done(); <-tick.C {

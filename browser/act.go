@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -107,58 +106,6 @@ func (r *run) all(ctx context.Context) {
 	r.conclude(ctx)
 }
 
-// checkSnapshot refuses a batch that was planned on another page than the one that is there.
-func (r *run) checkSnapshot(ctx context.Context) bool {
-	t, steps := r.tab, r.batch.Steps
-	// What follows a navigation step is not run on this page.
-	if first := slices.IndexFunc(steps, func(s Step) bool { return ops[s.Op].navigates }); first >= 0 {
-		steps = steps[:first]
-	}
-	shown, stale := t.current(strings.TrimSpace(r.batch.Snapshot))
-	ok := r.receipt.Check(len(steps), func(i int) error {
-		step := steps[i]
-		refs := slices.DeleteFunc([]string{step.Ref, step.ToRef}, func(ref string) bool { return ref == "" })
-		switch {
-		case len(refs) == 0 && (!ops[step.Op].planned || step.isPoint()):
-			return nil
-		case stale != nil:
-			return stale
-		case len(refs) > 0 && shown.worlds == nil:
-			return fault.New(fault.ReadRequired, "refs are not known yet; call browser_read with the cursor %s, or use a selector", shown.cursor(1))
-		}
-		return nil
-	})
-	if !ok {
-		return false
-	}
-	return r.checkRefs(ctx, steps) && r.takeBaseline(ctx, shown)
-}
-
-// checkRefs refuses refs that changed between the snapshot and now, before the batch can change them itself.
-// Other faults wait for their step, and the first step's ref is checked as it is prepared.
-func (r *run) checkRefs(ctx context.Context, steps []Step) bool {
-	calls := make([]*cdp.Call, len(steps))
-	nodes := make([]node, len(steps))
-	for i, step := range steps {
-		if i > 0 && ops[step.Op].labelled && step.Ref != "" {
-			var err error
-			if nodes[i], err = r.tab.byRef(step.Ref); err == nil {
-				calls[i] = nodes[i].start("drift", nodes[i].ref)
-			}
-		}
-	}
-	return r.receipt.Check(len(steps), func(i int) error {
-		if calls[i] == nil {
-			return nil
-		}
-		err := r.tab.permitted(ctx, 0, func(ctx context.Context) error { return nodes[i].drifted(ctx, calls[i]) })
-		if errors.Is(err, errDialog) || errors.Is(err, errReplaced) {
-			return nil
-		}
-		return err
-	})
-}
-
 func (r *run) step(ctx context.Context, step Step) error {
 	t, op := r.tab, ops[step.Op]
 	if step.Op == OpDialog {
@@ -240,33 +187,6 @@ func (r *run) settle(ctx context.Context) error {
 		return err
 	}
 	return r.recheck(ctx)
-}
-
-// stillThere stops input that was planned for a page which has since navigated.
-func (r *run) stillThere(ctx context.Context, op opSpec) error {
-	if !op.input {
-		return nil
-	}
-	t := r.tab
-	t.lock()
-	leaving := r.unsettled && t.main.phase != idle
-	t.unlock()
-	if leaving {
-		if err := r.settle(ctx); err != nil {
-			return err
-		}
-	}
-	if r.hasNavigated() {
-		return r.stopped()
-	}
-	return nil
-}
-
-func (r *run) hasNavigated() bool { return r.tab.navigationCount() != r.navigations }
-
-func (r *run) stopped() error {
-	r.receipt.Stopped = "navigation"
-	return fault.New(fault.Stopped, "the page navigated, so this step and the rest were not run; go on from the new page")
 }
 
 // dispatch sends input to a frame, in order and all at once. With last, it completes the step's input.

@@ -146,6 +146,7 @@ func (r *run) wait(ctx context.Context, step Step) error {
 		case err == nil && unmet == "":
 			// What was awaited may be the first sign of a page that is still loading.
 			r.unsettled = r.unsettled || r.hasNavigated()
+			r.filled = nil // the page has acted on them
 			return nil
 		case err != nil:
 			return err

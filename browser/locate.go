@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reins/reins/internal/cdp"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -191,41 +189,6 @@ func (r *run) target(ctx context.Context, target Target, prepare func(node) erro
 			return n, err
 		}
 	}
-}
-
-// prepareUnchanged also refuses a first step's ref whose text has changed since the snapshot.
-func (r *run) prepareUnchanged(ctx context.Context, n node, target Target, prepare func(node) error) error {
-	if r.index > 0 || !r.op.labelled || target.Ref == "" {
-		return prepare(n)
-	}
-	drift := n.start("drift", n.ref)
-	err := prepare(n)
-	return cmp.Or(n.drifted(ctx, drift), err)
-}
-
-// drifted collects the answer to a drift call. An element that has gone is for its step to report.
-func (n node) drifted(ctx context.Context, call *cdp.Call) error {
-	var change string
-	err := n.finish(ctx, call, &change)
-	if change != "" {
-		return fault.New(fault.StaleRef, "%s", change)
-	}
-	if errors.Is(err, ErrStaleRef) || errors.Is(err, ErrNotFound) {
-		return nil
-	}
-	return err
-}
-
-// sameDocument stops input to a page or frame that has navigated during the batch.
-func (r *run) sameDocument(f *frame) error {
-	r.tab.lock()
-	documents := f.documents
-	r.tab.unlock()
-	if before, touched := r.touched[f]; touched && before != documents || r.op.input && r.hasNavigated() {
-		return r.stopped()
-	}
-	r.touched[f] = documents
-	return nil
 }
 
 // elementState is what the page says of an element.

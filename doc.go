@@ -13,6 +13,10 @@
 //
 //   - [github.com/reins/reins/approval] holds grants and asks the person for more.
 //   - [github.com/reins/reins/browser] reads and drives tabs. A trusted program can use it alone.
+//   - [github.com/reins/reins/browser/extension] reaches the tabs of the person's own browser.
+//   - [github.com/reins/reins/annotate] lets the person comment on the elements of a page.
+//   - [github.com/reins/reins/adapters/manager] listens for the extension, and serves the page on
+//     which the person answers requests. A Reins from New opens no port.
 //   - [github.com/reins/reins/adapters/toolset] offers a Session to a model as tools.
 //   - [github.com/reins/reins/adapters/mcp] and [github.com/reins/reins/adapters/cli]
 //     serve those tools over MCP and on the command line.

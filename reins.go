@@ -1,13 +1,17 @@
 package reins
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/reins/reins/annotate"
 	"github.com/reins/reins/approval"
 	"github.com/reins/reins/browser"
+	"github.com/reins/reins/browser/extension"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -21,6 +25,13 @@ type Options struct {
 	Browser browser.Options
 	// Approval holds the standing grants that each session starts with, and who is asked for more.
 	Approval approval.Options
+	// Name tells the person which program the sessions belong to. It goes before each session's id.
+	Name string
+	// Extension gives each session a relay into the person's own browser. The caller serves and closes it;
+	// package manager does both.
+	Extension *extension.Server
+	// OnAnnotation receives what the person says about a page. Without it, that waits in [Session.Annotator].
+	OnAnnotation func(ctx context.Context, session string, annotation annotate.Annotation) error
 }
 
 // Reins owns a set of sessions. It is safe for concurrent use.
@@ -54,6 +65,13 @@ func (r *Reins) Session(id string) (*Session, error) {
 	}
 	r.sessions[id] = s
 	return s, nil
+}
+
+// Sessions returns the conversations that have begun and not ended, by id.
+func (r *Reins) Sessions() []*Session {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.SortedFunc(maps.Values(r.sessions), func(a, b *Session) int { return strings.Compare(a.ID(), b.ID()) })
 }
 
 // Close ends every session, and waits for the browsers that they launched.

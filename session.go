@@ -1,21 +1,31 @@
 package reins
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/reins/reins/annotate"
 	"github.com/reins/reins/approval"
 	"github.com/reins/reins/browser"
+	"github.com/reins/reins/browser/extension"
+	"github.com/reins/reins/internal/fault"
 )
 
 // Session is one conversation: its grants, and a browser that obeys them. It is safe for concurrent use.
 type Session struct {
-	owner    *Reins
-	approval *approval.Session
-	browser  *browser.Browser
-	files    string
+	owner     *Reins
+	approval  *approval.Session
+	browser   *browser.Browser
+	annotator *annotate.Annotator
+	relay     *extension.Relay // nil without Options.Extension
+	label     string
+	files     string
 }
 
 func newSession(owner *Reins, id string) (*Session, error) {
@@ -34,11 +44,50 @@ func newSession(owner *Reins, id string) (*Session, error) {
 		name := fmt.Sprintf("%s-%08x", time.Now().UTC().Format("20060102-150405"), rand.Uint32())
 		options.Downloads = filepath.Join(home, "files", name)
 	}
-	return &Session{owner: owner, approval: grants, browser: browser.New(options), files: options.Downloads}, nil
+	s := &Session{owner: owner, approval: grants, label: id, files: options.Downloads}
+	if name := owner.options.Name; name != "" {
+		s.label = name + " · " + id
+	}
+	delivery := annotate.Options{Destination: s.label}
+	if deliver := owner.options.OnAnnotation; deliver != nil {
+		delivery.OnAnnotation = func(ctx context.Context, a annotate.Annotation) error { return deliver(ctx, id, a) }
+	}
+	s.annotator = annotate.New(delivery)
+	options.Overlays = append(slices.Clone(options.Overlays), s.annotator.Overlay())
+	options.Agent = cmp.Or(options.Agent, s.label)
+	if server := owner.options.Extension; server != nil {
+		s.relay = server.Conversation(id, s.label)
+		options.Relay = s.relay
+	}
+	s.browser = browser.New(options)
+	return s, nil
 }
 
 // ID names the conversation.
 func (s *Session) ID() string { return s.approval.ID() }
+
+// Label is the name by which the person knows the conversation.
+func (s *Session) Label() string { return s.label }
+
+// Annotator returns the toolbar with which the person comments on the conversation's pages.
+func (s *Session) Annotator() *annotate.Annotator { return s.annotator }
+
+// GiveTab hands over one of [browser.Browser.Choices], and so answers a waiting request for a tab.
+// It fails if the tab has left the site that the person saw. Call it only on their word.
+func (s *Session) GiveTab(ctx context.Context, seen approval.Choice) error {
+	choices, err := s.browser.Choices(ctx)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(choices, func(now approval.Choice) bool { return now.ID == seen.ID && now.Site() == seen.Site() }) {
+		return fault.New(fault.NotFound, "that tab has closed or gone to another site; choose again")
+	}
+	if _, err := s.browser.Give(ctx, seen.ID); err != nil {
+		return err
+	}
+	s.approval.OfferTab(seen)
+	return nil
+}
 
 // Approval returns the conversation's grants.
 func (s *Session) Approval() *approval.Session { return s.approval }
@@ -53,5 +102,9 @@ func (s *Session) Files() string { return s.files }
 // Close ends the conversation and its browser. Its id then begins a new one, with only the standing grants.
 func (s *Session) Close() error {
 	defer s.owner.forget(s)
-	return s.browser.Close()
+	err := s.browser.Close()
+	if s.relay != nil {
+		err = errors.Join(err, s.relay.Close())
+	}
+	return err
 }

@@ -62,8 +62,9 @@ that a background process keeps open between commands.
 	_ = a.root.MarkPersistentFlagDirname("profile")
 
 	a.group("Tabs and pages", a.openCommand(), a.readCommand(), a.captureCommand(), a.inspectCommand(),
-		a.tabsCommand(), a.requestCommand(), a.closeCommand())
+		a.tabsCommand(), a.requestCommand(), a.closeCommand(), a.annotateCommand())
 	a.group("Steps", append(a.stepCommands(), a.actCommand())...)
+	a.group("Your browser and your approvals", a.manageCommand(), a.extensionCommand())
 	a.group("Tools and sessions", a.mcpCommand(), a.callCommand(), a.toolsCommand(), a.stopCommand(), a.versionCommand())
 	a.root.AddCommand(a.daemonCommand())
 	return a

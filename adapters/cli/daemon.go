@@ -11,8 +11,8 @@ import (
 	"github.com/reins/reins"
 	"github.com/reins/reins/adapters/cli/internal/daemon"
 	"github.com/reins/reins/adapters/toolset"
+	"github.com/reins/reins/annotate"
 	"github.com/reins/reins/browser"
-	"github.com/reins/reins/internal/fault"
 )
 
 func (a *app) daemonCommand() *cobra.Command {
@@ -40,10 +40,11 @@ func (a *app) serveSession(ctx context.Context, in io.Reader, ready func()) erro
 	if err := json.NewDecoder(in).Decode(&a.settings); err != nil {
 		return err
 	}
-	r, tools, err := a.compose()
+	r, tools, err := a.compose(ctx, "shell")
 	if err != nil {
 		return err
 	}
+	defer r.Close()
 	session, err := r.Session(a.session)
 	if err != nil {
 		return err
@@ -60,20 +61,7 @@ func (a *app) serveSession(ctx context.Context, in io.Reader, ready func()) erro
 	}.Serve(ctx, address)
 }
 
-// compose builds what the flags describe. It starts nothing.
-func (a *app) compose() (*reins.Reins, []toolset.Tool, error) {
-	options, err := a.settings.options(a.home)
-	if err != nil {
-		return nil, nil, err
-	}
-	tools, err := toolset.Catalogue(a.settings.Tools...)
-	if err != nil {
-		return nil, nil, fault.Prefix("--tools", err)
-	}
-	return reins.New(options), tools, nil
-}
-
-// respond writes a result for a terminal, where a capture can only be a file.
+// respond writes a result for a terminal, where a picture can only be a file.
 func respond(request daemon.Request, result toolset.Result, files string) daemon.Response {
 	if capture, ok := result.Value.(*browser.Capture); ok {
 		if err := save(capture, request.File, files); err != nil {
@@ -81,6 +69,9 @@ func respond(request daemon.Request, result toolset.Result, files string) daemon
 		} else {
 			result.Text = capture.String()
 		}
+	}
+	if collected, ok := result.Value.(*annotate.Collected); ok && !request.JSON {
+		result.Text += saveImages(collected, files)
 	}
 	response := daemon.Response{Output: result.Text}
 	if result.Err != nil {

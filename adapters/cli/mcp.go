@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/reins/reins"
 	"github.com/reins/reins/adapters/mcp"
 	"github.com/reins/reins/adapters/toolset"
 )
@@ -36,7 +36,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 			a.settings.normalize()
-			r, tools, err := a.compose()
+			r, tools, err := a.compose(command.Context(), projectName())
 			if err != nil {
 				return err
 			}
@@ -54,15 +54,21 @@ func (a *app) mcpCommand() *cobra.Command {
 	return command
 }
 
-func serveStdio(command *cobra.Command, r *reins.Reins, tools []toolset.Tool) error {
-	session, err := r.Session("stdio")
+// projectName is the directory that the client started us in, by which a person can tell servers apart.
+func projectName() string {
+	dir, _ := os.Getwd()
+	return strings.Trim(filepath.Base(dir), `./\`)
+}
+
+func serveStdio(command *cobra.Command, r *instance, tools []toolset.Tool) error {
+	session, err := r.Session(fmt.Sprintf("mcp-%d", os.Getpid()))
 	if err != nil {
 		return err
 	}
 	return mcp.ServeStdio(command.Context(), toolset.New(session, tools), command.InOrStdin(), command.OutOrStdout())
 }
 
-func serveHTTP(command *cobra.Command, r *reins.Reins, tools []toolset.Tool, address string, tokens []string) error {
+func serveHTTP(command *cobra.Command, r *instance, tools []toolset.Tool, address string, tokens []string) error {
 	if len(tokens) == 0 {
 		tokens = strings.Fields(strings.ReplaceAll(os.Getenv("REINS_TOKEN"), ",", " "))
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reins/reins"
 	"github.com/reins/reins/adapters/cli/internal/daemon"
+	"github.com/reins/reins/approval"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -66,7 +67,7 @@ func (a *app) send(ctx context.Context, request daemon.Request) (string, error) 
 		return "", coded(err)
 	}
 	defer conn.Close()
-	response, err := conn.Call(ctx, request)
+	response, err := conn.Call(ctx, request, a.terminal())
 	if err != nil || response.Code == "" {
 		return response.Output, coded(err)
 	}
@@ -75,6 +76,20 @@ func (a *app) send(ctx context.Context, request daemon.Request) (string, error) 
 		_, _ = a.stop(ctx)
 	}
 	return "", failedCall(response)
+}
+
+// terminal is the approver for a person who sits at this command, and nil where it runs in a pipe or a script.
+func (a *app) terminal() approval.Approver {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
+		return nil
+	}
+	return approval.Terminal(os.Stdin, os.Stderr)
+}
+
+func isTerminal(file *os.File) bool {
+	info, err := file.Stat()
+	null, _ := os.Stat(os.DevNull)
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && !os.SameFile(info, null)
 }
 
 // run makes one call and prints its result.

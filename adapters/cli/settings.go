@@ -1,11 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"math"
 	"net/http"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +19,7 @@ import (
 	"github.com/reins/reins"
 	"github.com/reins/reins/approval"
 	"github.com/reins/reins/browser"
+	"github.com/reins/reins/browser/extension"
 	"github.com/reins/reins/internal/localfile"
 )
 
@@ -25,6 +31,8 @@ type settings struct {
 	Profile     string   `json:"profile"`
 	CDP         string   `json:"cdp"`
 	CDPHeaders  []string `json:"cdp-header"`
+	Extension   bool     `json:"extension"`
+	Port        int      `json:"port"`
 	Timeout     duration `json:"timeout"`
 	Idle        duration `json:"idle"`
 	Tools       []string `json:"tools"`
@@ -41,11 +49,13 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Profile, "profile", "", "keep the browser's profile in this `directory`")
 	flags.StringVar(&s.CDP, "cdp", "", "attach to a running browser at this `URL` or port")
 	flags.StringArrayVar(&s.CDPHeaders, "cdp-header", nil, "send a `header`, as \"Name: value\", to the --cdp endpoint (repeats)")
+	flags.BoolVar(&s.Extension, "extension", false, "open new tabs in your own browser, through the paired extension")
+	flags.IntVar(&s.Port, "port", 0, fmt.Sprintf("listen for the extension and the manager from this loopback `port` up (default $REINS_PORT, else %d)", extension.FirstPort))
 	flags.Var(&s.Timeout, "timeout", "the bound on each read, capture and step")
 	flags.Var(&s.Idle, "idle", "end a command-line session after this long without a command")
 	flags.StringSliceVar(&s.Tools, "tools", nil, "offer only these tool `groups`: browser")
 	flags.StringArrayVar(&s.Paths, "allow-path", nil, "let the agent upload or open this `file`, or those under this directory (repeats)")
-	flags.StringArrayVar(&s.Sites, "allow-site", nil, "with --cdp or --profile, let the agent use this `host` and its subdomains, or * (repeats)")
+	flags.StringArrayVar(&s.Sites, "allow-site", nil, "in a browser with your logins, let the agent use this `host` and its subdomains, or * (repeats)")
 	flags.BoolVar(&s.Eval, "allow-eval", false, "let the agent run scripts in pages")
 }
 
@@ -76,15 +86,28 @@ func (s *settings) options(home string) (reins.Options, error) {
 		return reins.Options{}, invalid("--cdp-header goes only with --cdp; give the endpoint too")
 	case s.CDP != "" && (s.Browser != "" || s.Profile != ""):
 		return reins.Options{}, invalid("--cdp attaches to a running browser, and --browser and --profile launch one; choose one way")
+	case s.Extension && (s.CDP != "" || s.Browser != "" || s.Profile != ""):
+		return reins.Options{}, invalid("--extension uses your own browser, and --cdp, --browser and --profile name another; choose one way")
 	}
 	return reins.Options{
 		Home: home,
 		Browser: browser.Options{
 			Path: s.Browser, Args: s.BrowserArgs, Headless: s.Headless, Profile: s.Profile,
-			Endpoint: s.CDP, Header: header, Timeout: time.Duration(s.Timeout),
+			Endpoint: s.CDP, Header: header, Timeout: time.Duration(s.Timeout), OpenInRelay: s.Extension,
 		},
 		Approval: approval.Options{Sites: s.Sites, Paths: s.Paths, Eval: s.Eval},
 	}, nil
+}
+
+// firstPort is where the range of loopback ports begins.
+func (s *settings) firstPort() (port int, err error) {
+	if text := os.Getenv("REINS_PORT"); s.Port == 0 && text != "" {
+		port, err = strconv.Atoi(text)
+	}
+	if port = cmp.Or(s.Port, port, extension.FirstPort); err != nil || port < 1 || port > math.MaxUint16 {
+		return 0, invalid("--port or $REINS_PORT is not a port; give one from 1 to 65535")
+	}
+	return port, nil
 }
 
 // conflicts names the flags that were given, and that a running session has with another value.

@@ -32,13 +32,15 @@ func ServeHTTP(ctx context.Context, options HTTPOptions) error {
 	if len(options.Clients) == 0 {
 		return fault.New(fault.InvalidArgument, "no client could connect; give at least one token")
 	}
+	ctx, end := context.WithCancel(ctx)
+	defer end()
 	clients := byToken{}
 	defer clients.close(ctx)
 	for token, set := range options.Clients {
 		if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 			return fault.New(fault.InvalidArgument, "a token is empty or cannot go in a header; use printable ASCII with no spaces")
 		}
-		clients[sha256.Sum256([]byte(token))] = server.NewStreamableHTTPServer(newServer(set),
+		clients[sha256.Sum256([]byte(token))] = server.NewStreamableHTTPServer(newServer(ctx, set),
 			server.WithDisableLocalhostProtection(true), // the listener checks Host, on every route
 			server.WithMaxRequestBodyBytes(maxMessage),
 			server.WithSessionIdleTTL(time.Hour))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reins/reins"
 	"github.com/reins/reins/adapters/toolset"
+	"github.com/reins/reins/approval"
 )
 
 // maxMessage bounds one message from a client, in bytes.
@@ -22,14 +23,24 @@ type calls interface {
 	Start(ctx context.Context, name string, arguments json.RawMessage) <-chan toolset.Result
 }
 
-func newServer(set calls) *server.MCPServer {
+// newServer returns a server whose calls end with life at the latest.
+func newServer(life context.Context, set calls) *server.MCPServer {
 	hooks := &server.Hooks{}
 	hooks.AddBeforeAny(func(ctx context.Context, _ any, method protocol.MCPMethod, _ any) {
 		if method != protocol.MethodToolsCall {
 			admit(ctx)
 		}
 	})
+	held := &heldCalls{life: life, set: set, byState: map[string]*heldCall{}}
 	handle := func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+		switch asks, byRetry := elicits(ctx); {
+		case request.Params.RequestState != "":
+			return held.resume(ctx, request.Params), nil
+		case asks && byRetry:
+			return held.start(ctx, request.Params), nil
+		case asks:
+			ctx = approval.WithApprover(ctx, approval.ApproverFunc(elicit))
+		}
 		done := set.Start(ctx, request.Params.Name, request.Params.RawArguments)
 		admit(ctx)
 		return translate(<-done), nil
@@ -49,7 +60,7 @@ func newServer(set calls) *server.MCPServer {
 // translate sets no structured content, beside which some clients drop the text and the image.
 func translate(result toolset.Result) *protocol.CallToolResult {
 	content := []protocol.Content{protocol.NewTextContent(result.Text)}
-	if image := result.Image; image != nil {
+	for _, image := range result.Images {
 		content = append(content, protocol.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIME))
 	}
 	return &protocol.CallToolResult{Content: content, IsError: result.Err != nil}

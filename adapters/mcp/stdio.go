@@ -26,7 +26,9 @@ const lastWords = 2 * time.Second
 func ServeStdio(ctx context.Context, set *toolset.Set, in io.Reader, out io.Writer) error {
 	in, restore := polled(in, out)
 	defer restore()
-	return serveStream(ctx, newServer(set), in, out)
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	return serveStream(ctx, newServer(ctx, set), in, out)
 }
 
 // stream stands in for mcp-go's stdio server, whose worker pool lets calls overtake each other.
@@ -34,20 +36,22 @@ type stream struct {
 	server *server.MCPServer
 	end    context.CancelFunc
 	tasks  sync.WaitGroup
+	asked  questions
 
 	mu  sync.Mutex
 	out *json.Encoder
 }
 
 func serveStream(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
-	client := server.NewInProcessSession("stdio", nil)
+	s := &stream{server: mcpServer, out: json.NewEncoder(out)}
+	client := server.NewInProcessSessionWithHandlers("stdio", nil, s, nil)
 	if err := mcpServer.RegisterSession(ctx, client); err != nil {
 		return err
 	}
 	defer mcpServer.UnregisterSession(ctx, client.SessionID())
 
 	ctx, end := context.WithCancel(mcpServer.WithContext(ctx, client))
-	s := &stream{server: mcpServer, end: end, out: json.NewEncoder(out)}
+	s.end = end
 	s.out.SetEscapeHTML(false)
 	defer s.finish()
 	s.tasks.Go(func() { s.forward(ctx, client.ClientNotifications()) })
@@ -60,7 +64,9 @@ func serveStream(ctx context.Context, mcpServer *server.MCPServer, in io.Reader,
 	for {
 		select {
 		case line := <-lines:
-			s.dispatch(ctx, line)
+			if !s.asked.deliver(line) {
+				s.dispatch(ctx, line)
+			}
 		case err := <-failed:
 			return err
 		case <-ctx.Done():

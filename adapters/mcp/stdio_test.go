@@ -39,7 +39,7 @@ func (r *recorder) Start(ctx context.Context, name string, arguments json.RawMes
 	if name == "hang" {
 		context.AfterFunc(ctx, func() { done <- toolset.Result{Text: "cancelled"} })
 	} else {
-		done <- toolset.Result{Text: string(arguments), Image: &toolset.Image{MIME: "image/png", Data: []byte("png")}}
+		done <- toolset.Result{Text: string(arguments), Images: []toolset.Image{{MIME: "image/png", Data: []byte("png")}}}
 	}
 	return done
 }
@@ -54,7 +54,7 @@ func converse(t testing.TB, set calls, text string, lines int) (answers []string
 	in, send := io.Pipe()
 	receive, out := io.Pipe()
 	var tasks sync.WaitGroup
-	tasks.Go(func() { assert.NoError(t, serveStream(t.Context(), newServer(set), in, out)) })
+	tasks.Go(func() { assert.NoError(t, serveStream(t.Context(), newServer(t.Context(), set), in, out)) })
 	tasks.Go(func() { _, _ = io.WriteString(send, text) })
 	reader := bufio.NewReader(receive)
 	for range lines {
@@ -114,5 +114,5 @@ func TestAFailedWriteEndsTheServer(t *testing.T) {
 	receive, out := io.Pipe()
 	receive.Close()
 	go func() { _, _ = io.WriteString(send, callLine(1, "echo", "{}")) }()
-	assert.NoError(t, serveStream(t.Context(), newServer(&recorder{}), in, out))
+	assert.NoError(t, serveStream(t.Context(), newServer(t.Context(), &recorder{}), in, out))
 }

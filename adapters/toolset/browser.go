@@ -91,6 +91,15 @@ type, press and scroll need no target.`,
 		}, notes{
 			"kind": {enum: enum(browser.LogConsole, browser.LogNetwork, browser.LogDownloads)},
 		}, inspect),
+
+		declare(Tool{
+			Name: "browser_annotate",
+			Description: "Let the person pick elements in a tab and comment on them: start shows their toolbar, " +
+				"collect (default) returns new comments with refs, stop closes it.",
+		}, notes{
+			"action":  {enum: enum("start", "collect", "stop")},
+			"timeout": {text: "ms that collect waits for the first"},
+		}, annotations),
 	}
 }
 
@@ -151,7 +160,7 @@ func capture(ctx context.Context, c *call, in captureInput) Result {
 	picture, err := tab.Capture(ctx, in.CaptureOptions)
 	result := outcome(picture, err)
 	if err == nil && len(picture.Data) > 0 {
-		result.Image = &Image{MIME: picture.MIME, Data: picture.Data}
+		result.Images = []Image{{MIME: picture.MIME, Data: picture.Data}}
 	}
 	return result
 }

@@ -46,12 +46,13 @@ func TestToolsFollowTheWireContract(t *testing.T) {
 		readOnly bool
 		fields   []string
 	}{
-		"browser_tabs":    {false, []string{"action", "url", "tab", "hint"}},
-		"browser_read":    {true, []string{"tab", "scope", "mode", "selector", "query", "depth", "cursor", "limit"}},
-		"browser_act":     {false, []string{"tab", "snapshot", "steps", "observe", "expect", "limit"}},
-		"browser_upload":  {false, append([]string{"tab", "snapshot", "files", "observe"}, target...)},
-		"browser_capture": {true, append([]string{"tab", "fullPage", "marks", "format"}, target...)},
-		"browser_inspect": {true, []string{"tab", "kind", "query", "cursor"}},
+		"browser_tabs":     {false, []string{"action", "url", "tab", "hint"}},
+		"browser_read":     {true, []string{"tab", "scope", "mode", "selector", "query", "depth", "cursor", "limit"}},
+		"browser_act":      {false, []string{"tab", "snapshot", "steps", "observe", "expect", "limit"}},
+		"browser_upload":   {false, append([]string{"tab", "snapshot", "files", "observe"}, target...)},
+		"browser_capture":  {true, append([]string{"tab", "fullPage", "marks", "format"}, target...)},
+		"browser_annotate": {false, []string{"tab", "action", "timeout"}},
+		"browser_inspect":  {true, []string{"tab", "kind", "query", "cursor"}},
 	}
 	all := schemas(t)
 	require.Len(t, all, len(want))

@@ -10,10 +10,10 @@ import (
 
 // Result is the outcome of one call.
 type Result struct {
-	Text  string       // for the model; it tells of a failure too
-	Image *Image       // for the model, beside Text
-	Value any          // for a program: what the library returned, such as a *browser.Receipt; may be nil on failure
-	Err   *reins.Error // nil on success
+	Text   string       // for the model; it tells of a failure too
+	Images []Image      // for the model, beside Text
+	Value  any          // for a program: what the library returned, such as a *browser.Receipt; may be nil on failure
+	Err    *reins.Error // nil on success
 }
 
 // Image is an encoded picture.

@@ -18,6 +18,8 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/reins/reins/browser/extension"
 )
 
 const (
@@ -56,9 +58,13 @@ func build(path, env string, flags ...string) string {
 	return path
 }
 
-// environment gives a process its own home, and has it die on a data race.
+// firstPort begins a range of this run's own, below the default one and those that systems hand out.
+var firstPort = 12000 + os.Getpid()%200*extension.Ports
+
+// environment gives a process its own home and ports, and has it die on a data race.
 func environment(home string) []string {
-	return append(os.Environ(), "REINS_HOME="+home, "REINS_SESSION=", "REINS_TOKEN=", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+	return append(os.Environ(), "REINS_HOME="+home, fmt.Sprint("REINS_PORT=", firstPort),
+		"REINS_SESSION=", "REINS_TOKEN=", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 }
 
 func writeFile(t *testing.T, dir, name, content string) string {

@@ -32,7 +32,7 @@ func TestAClientCompletesAForm(t *testing.T) {
 				readOnly = append(readOnly, tool.Name)
 			}
 		}
-		assert.Len(t, listed.Tools, 6)
+		assert.Len(t, listed.Tools, 7)
 		assert.ElementsMatch(t, []string{"browser_read", "browser_capture", "browser_inspect"}, readOnly)
 
 		assert.Contains(t, a.ok(t, "browser_tabs", open(site.URL)), `textbox "Name" e`)
@@ -48,7 +48,7 @@ func TestAClientCompletesAForm(t *testing.T) {
 		require.NoError(t, err)
 
 		text, _ = a.call(t, "browser_upload", fmt.Sprintf(`{"selector":"#file","files":[%q]}`, other))
-		assert.Contains(t, header(text, "error"), "not_granted")
+		assert.Contains(t, header(text, "error"), "approval_pending")
 		text, _ = a.call(t, "browser_act", `{"steps":[{"op":"eval","value":"tell('eval')"}]}`)
 		assert.Contains(t, header(text, "error"), "--allow-eval")
 		text, _ = a.call(t, "browser_act", `{"steps":[{"op":"click","selector":"#mark"},{"op":"click","count":[]}]}`)

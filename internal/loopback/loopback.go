@@ -3,10 +3,12 @@ package loopback
 
 import (
 	"context"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +21,26 @@ type Listener struct {
 	socket net.Listener
 	host   string
 }
+
+// ListenFrom binds 127.0.0.1 at the first free one of count ports. A port that is held is left alone.
+func ListenFrom(ctx context.Context, first, count int) (*Listener, error) {
+	if first < 1 || first > math.MaxUint16 {
+		return nil, fault.New(fault.InvalidArgument, "%d is not a port; give one from 1 to 65535", first)
+	}
+	last := min(first+count-1, math.MaxUint16)
+	for port := first; port <= last; port++ {
+		if l, err := Listen(ctx, strconv.Itoa(port)); err == nil {
+			return l, nil
+		}
+	}
+	return nil, fault.New(fault.Unavailable, "no loopback port from %d to %d is free; end another reins process, or choose other ports with --port", first, last)
+}
+
+// Port is the port that is bound.
+func (l *Listener) Port() int { return int(netip.MustParseAddrPort(l.socket.Addr().String()).Port()) }
+
+// Close frees the port of a listener that will not serve.
+func (l *Listener) Close() error { return l.socket.Close() }
 
 // Listen binds "port", ":port" or "host:port". Without a host it binds 127.0.0.1.
 func Listen(ctx context.Context, address string) (*Listener, error) {
@@ -49,10 +71,11 @@ func (l *Listener) Local() bool {
 }
 
 // Serve answers until ctx ends, which also cancels the requests, and closes the listener.
-// A request with a foreign Host or Origin gets 403 and does not reach the handler.
-func (l *Listener) Serve(ctx context.Context, handler http.Handler) error {
+// A request with a foreign Host or Origin gets 403 and does not reach the handler, which has to
+// check Origin itself at the paths in anyOrigin.
+func (l *Listener) Serve(ctx context.Context, handler http.Handler, anyOrigin ...string) error {
 	server := &http.Server{
-		Handler:           guard(handler, l.host, l.Local()),
+		Handler:           guard(handler, l.host, l.Local(), anyOrigin...),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       10 * time.Minute,
@@ -65,14 +88,14 @@ func (l *Listener) Serve(ctx context.Context, handler http.Handler) error {
 	return nil
 }
 
-func guard(next http.Handler, named string, local bool) http.Handler {
+func guard(next http.Handler, named string, local bool, anyOrigin ...string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !ownHost(r.Host, named, local) {
 			http.Error(w, "forbidden: this server does not answer to that Host", http.StatusForbidden)
 			return
 		}
 		for _, origin := range r.Header.Values("Origin") {
-			if !strings.EqualFold(origin, "http://"+r.Host) {
+			if !strings.EqualFold(origin, "http://"+r.Host) && !slices.Contains(anyOrigin, r.URL.Path) {
 				http.Error(w, "forbidden: web pages from another origin may not call this server", http.StatusForbidden)
 				return
 			}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/reins/reins/approval"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -59,14 +60,16 @@ func Dial(ctx context.Context, a Address) (*Conn, error) {
 func (c *Conn) Close() { _ = c.socket.Close() }
 
 // Call sends the request, once. If ctx ends, the call is cancelled and its response says how far it got.
-func (c *Conn) Call(ctx context.Context, request Request) (response Response, err error) {
+// The approver, if not nil, is asked for what the call needs.
+func (c *Conn) Call(ctx context.Context, request Request, approver approval.Approver) (response Response, err error) {
 	if err := ctx.Err(); err != nil {
 		return Response{}, err
 	}
+	request.CanAsk = approver != nil
 	if err = json.NewEncoder(c.socket).Encode(request); err == nil {
 		stop := context.AfterFunc(ctx, func() { _ = c.socket.CloseWrite() })
 		defer stop()
-		response, err = readResponse(c.reader)
+		response, err = c.converse(ctx, approver)
 	}
 	if err != nil {
 		return Response{}, fault.New(fault.Unavailable,

@@ -4,5 +4,5 @@ package daemon
 
 import "syscall"
 
-// detached keeps the terminal's Ctrl-C and hang-up from a process.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// Detached keeps the terminal's Ctrl-C and hang-up from a process.
+func Detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// detached keeps the console's Ctrl-C and closing from a process.
-func detached() *syscall.SysProcAttr {
+// Detached keeps the console's Ctrl-C and closing from a process.
+func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/reins/reins/approval"
 )
 
 // lastWords is how long a client has to take its response once the session is ending.
@@ -96,10 +98,14 @@ func (s Server) answer(ctx context.Context, conn net.Conn) (stop bool) {
 	}
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()
+	person := newAsker(conn)
 	go func() {
-		_, _ = reader.ReadByte() // until either side closes
+		person.listen(reader)
 		cancel()
 	}()
+	if request.CanAsk {
+		call = approval.WithApprover(call, person)
+	}
 	_ = s.Handle(call, request).write(conn)
 	return false
 }

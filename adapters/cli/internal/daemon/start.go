@@ -49,7 +49,7 @@ func spawn(a Address, args []string, settings []byte) error {
 	process := exec.Command(program, args...)
 	process.Dir = a.dir // so that it keeps no directory of the person's in use
 	process.Stdin, process.Stderr = bytes.NewReader(settings), log
-	process.SysProcAttr = detached()
+	process.SysProcAttr = Detached()
 	announcement, err := process.StdoutPipe()
 	if err != nil {
 		return err

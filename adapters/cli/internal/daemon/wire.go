@@ -1,7 +1,8 @@
 // Package daemon keeps a named session alive between commands, in a background process behind a private socket.
 //
 // A connection carries one call: the server's [Greeting], then a [Request], then a [Response]. The client
-// cancels by closing its sending half, and still gets the response.
+// cancels by closing its sending half, and still gets the response. Before that the server may send
+// questions for the person, to a client that said it can ask them.
 package daemon
 
 import (
@@ -26,6 +27,7 @@ type Request struct {
 	Arguments string `json:"arguments,omitempty"` // as the person gave them, so perhaps not JSON
 	JSON      bool   `json:"json,omitempty"`      // answer with the typed value in place of the text
 	File      string `json:"file,omitempty"`      // where to save a capture
+	CanAsk    bool   `json:"canAsk,omitempty"`    // set by Conn.Call
 	Stop      bool   `json:"stop,omitempty"`
 }
 

@@ -1,0 +1,84 @@
+package manager
+
+import (
+	"context"
+
+	"github.com/reins/reins/approval"
+	"github.com/reins/reins/browser/extension"
+)
+
+// state is what one instance shows.
+type state struct {
+	ID       string              `json:"id"`
+	Sessions []conversation      `json:"sessions"`
+	Pairings []extension.Pairing `json:"pairings"`
+	Browsers []extension.Paired  `json:"browsers"`
+}
+
+type conversation struct {
+	ID      string             `json:"id"`
+	Label   string             `json:"label"`
+	Pending []approval.Pending `json:"pending"`
+	Grants  []approval.Grant   `json:"grants"`
+}
+
+func (m *Manager) state() state {
+	s := state{ID: m.self.ID, Pairings: m.extension.Pairings(), Browsers: m.extension.Browsers()}
+	for _, session := range m.reins.Sessions() {
+		pending := session.Approval().Pending()
+		for i := range pending {
+			pending[i].Choices = nil // the page asks for the tabs as they are when the person looks
+		}
+		s.Sessions = append(s.Sessions, conversation{session.ID(), session.Label(), pending, session.Approval().Grants()})
+	}
+	return s
+}
+
+// click is what the page sends. ID is of a request, a grant, a pairing or a browser.
+type click struct {
+	Session string          `json:"session"`
+	ID      string          `json:"id"`
+	Scope   approval.Scope  `json:"scope"`
+	Tab     approval.Choice `json:"tab"`
+	Accept  bool            `json:"accept"`
+}
+
+func (m *Manager) answer(_ context.Context, in click) (any, error) {
+	session, err := m.session(in.Session)
+	if err != nil {
+		return nil, err
+	}
+	return nil, session.Approval().Answer(in.ID, approval.Answer{Scope: in.Scope})
+}
+
+func (m *Manager) revoke(_ context.Context, in click) (any, error) {
+	session, err := m.session(in.Session)
+	if err != nil {
+		return nil, err
+	}
+	return nil, session.Approval().Revoke(in.ID)
+}
+
+func (m *Manager) choices(ctx context.Context, in click) (any, error) {
+	session, err := m.session(in.Session)
+	if err != nil {
+		return nil, err
+	}
+	return session.Browser().Choices(ctx)
+}
+
+func (m *Manager) give(ctx context.Context, in click) (any, error) {
+	session, err := m.session(in.Session)
+	if err != nil {
+		return nil, err
+	}
+	return nil, session.GiveTab(ctx, in.Tab)
+}
+
+func (m *Manager) confirm(_ context.Context, in click) (any, error) {
+	return nil, m.extension.Confirm(in.ID, in.Accept)
+}
+
+func (m *Manager) unpair(_ context.Context, in click) (any, error) {
+	return nil, m.extension.Unpair(in.ID)
+}

@@ -118,7 +118,7 @@ func TestPickingInScrolledFrames(t *testing.T) {
 			p.write("x")
 			p.press(".crop")
 			p.press(".add")
-			p.awaitGone(".comment")
+			p.awaitAdded()
 			a := p.collected()[0]
 			assert.Equal(t, d.site.URL+"/inner", a.FrameURL)
 			assert.True(t, a.Frame != "" && strings.HasPrefix(a.Ref, a.Frame+"e"), a.Ref)

@@ -61,6 +61,14 @@ func personsDesk(t *testing.T, idle time.Duration) *desk {
 	return d
 }
 
+func (p *person) awaitClosed() {
+	p.t.Helper()
+	browsertest.Until(p.t, "the annotator to hear that the toolbar has gone", func() bool {
+		c, err := p.Collect(p.t.Context(), p.tab, 0)
+		return err == nil && !c.Open
+	})
+}
+
 func TestAControlledPageHasTheButton(t *testing.T) {
 	d := personsDesk(t, time.Hour)
 	p := d.visit(t, d.site.Page(twoButtons))
@@ -85,6 +93,7 @@ func TestIdleReleaseKeepsTheDraftInThePage(t *testing.T) {
 	p := personsDesk(t, 4*time.Second).annotating(t, twoButtons)
 	p.pick("a")
 	p.write("Unsent")
+	p.awaitClosed()
 	p.awaitGone(".panel")
 	assert.Equal(t, "[false,0,0]", p.js(`[/Unsent|reins-layer/.test(document.body.parentNode.outerHTML), localStorage.length, sessionStorage.length]`))
 	p.click("b")
@@ -103,10 +112,7 @@ func TestClosingClearsTheDraft(t *testing.T) {
 	for name, closeIt := range map[string]func(*person){
 		"by the person": func(p *person) {
 			p.press(".close")
-			browsertest.Until(p.t, "the annotator to hear", func() bool {
-				c, err := p.Collect(p.t.Context(), p.tab, 0)
-				return err == nil && !c.Open
-			})
+			p.awaitClosed()
 		},
 		"by Stop": func(p *person) { require.NoError(p.t, p.Stop(p.t.Context(), p.tab)) },
 	} {
@@ -136,7 +142,7 @@ func TestTheToolbarFollowsNavigation(t *testing.T) {
 	p.pick("b")
 	p.write("Unsent")
 	p.press(".toggle")
-	p.await(".hint, .toggle", "Pick")
+	p.await(".toggle", "Pick")
 
 	p.js(`location = "` + d.site.Other + `/next"`)
 	p.await(".problem", "Pick the element")
@@ -150,7 +156,6 @@ func TestTheToolbarFollowsNavigation(t *testing.T) {
 	assert.Equal(t, []string{first, d.site.Other + "/next", "#next"}, []string{all[0].URL, all[1].URL, all[1].Selector})
 
 	p.js("history.back()")
-	p.await(".count", "2 added")
 	browsertest.Until(t, "the first page", func() bool {
 		url, _ := p.page.Eval("location.href")
 		return url == first
@@ -186,7 +191,7 @@ func TestCollectWaitsForThePerson(t *testing.T) {
 	require.Len(t, c.Annotations, 1)
 	assert.True(t, c.Open)
 
-	p.awaitGone(".comment")
+	p.awaitAdded()
 	p.pick("b")
 	p.write("Mine")
 	p.submit()

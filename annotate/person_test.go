@@ -155,6 +155,12 @@ func (p *person) awaitGone(part string) {
 	browsertest.Until(p.t, part+" to go", func() bool { return !p.shows(part) })
 }
 
+// awaitAdded waits for the comment box to fold, which is not the same as being hidden for a crop.
+func (p *person) awaitAdded() {
+	p.t.Helper()
+	browsertest.Until(p.t, "the comment to be added", func() bool { return p.see(".panel", `el.querySelector(".composer").hidden`) == "true" })
+}
+
 func (p *person) awaitBox() {
 	p.t.Helper()
 	browsertest.Until(p.t, "the comment box to have the focus", func() bool { return p.see(".comment", "this.activeElement === el") == "true" })
@@ -236,7 +242,7 @@ func (p *person) write(text string) {
 func (p *person) submit() {
 	p.t.Helper()
 	p.key("Enter", 0)
-	p.awaitGone(".comment")
+	p.awaitAdded()
 }
 
 // comment comments on what was picked, and returns the annotation.

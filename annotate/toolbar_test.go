@@ -31,7 +31,8 @@ func TestPickingDoesNotOperateThePage(t *testing.T) {
 	for _, id := range []string{"a", "link", "tick", "off", "list"} {
 		p.pick(id)
 		p.key("k", 0)
-		assert.Equal(t, "k#"+id, func(a annotate.Annotation) string { return a.Comment[:1] + a.Selector }(p.comment("x")))
+		a := p.comment("x")
+		assert.Equal(t, []string{"kx", "#" + id}, []string{a.Comment, a.Selector})
 	}
 	assert.Empty(t, p.hits())
 	assert.Equal(t, "[false,false]", p.js(`[tick.checked, list.matches(":open")]`))
@@ -41,6 +42,23 @@ func TestPickingDoesNotOperateThePage(t *testing.T) {
 	p.await(".hint", "Paused")
 	p.click("b")
 	assert.Contains(t, p.hits(), "click,b")
+}
+
+func TestPickingByTouch(t *testing.T) {
+	p := newDesk(t, annotate.Options{}).annotating(t, twoButtons)
+	p.call("Emulation.setTouchEmulationEnabled", params{"enabled": true}, nil)
+	tap := func(x, y float64) {
+		p.call("Input.dispatchTouchEvent", params{"type": "touchStart", "touchPoints": []params{{"x": x, "y": y}}}, nil)
+		p.call("Input.dispatchTouchEvent", params{"type": "touchEnd", "touchPoints": []params{}}, nil)
+	}
+	p.drawn()
+	tap(p.decodeBox(p.js("JSON.stringify(a.getBoundingClientRect())")).centre())
+	p.awaitBox()
+	p.write("x")
+	tap(p.boxOf(".add").centre())
+	p.awaitAdded()
+	assert.Equal(t, "#a", p.collected()[0].Selector)
+	assert.Empty(t, p.hits())
 }
 
 func TestTheCommentBox(t *testing.T) {
@@ -119,7 +137,7 @@ func TestTheToolbarWorksOverModalsAndTraps(t *testing.T) {
 			p.key("o", 0)
 			p.key("k", 0)
 			p.press(".add")
-			p.awaitGone(".comment")
+			p.awaitAdded()
 			assert.Equal(t, "ok", p.collected()[0].Comment)
 			assert.Equal(t, "true", p.js("isOpen()"))
 			assert.Empty(t, p.hits())
@@ -185,7 +203,9 @@ func TestAFailedDeliveryKeepsTheComment(t *testing.T) {
 	assert.Equal(t, "Keep me", p.draft())
 	p.press(".add")
 	p.await(".count", "1 added")
-	assert.Equal(t, <-delivered, <-delivered)
+	refused, accepted := <-delivered, <-delivered
+	assert.Equal(t, "Keep me", accepted.Comment)
+	assert.Equal(t, refused, accepted)
 }
 
 func TestNeitherThePageNorTheAgentCanAnnotate(t *testing.T) {
@@ -205,6 +225,7 @@ func TestNeitherThePageNorTheAgentCanAnnotate(t *testing.T) {
 	x, y := p.boxOf(".add").centre()
 	_, err = p.tab.Capture(t.Context(), browser.CaptureOptions{})
 	require.NoError(t, err)
+	p.awaitBox()
 	p.act(browser.Press(browser.Target{}, "Enter"), browser.Click(browser.At(x, y)))
 
 	p.press(".comment")

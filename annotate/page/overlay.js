@@ -12,11 +12,9 @@ function overlay() {
     const picker = new Picker(layer, () => requestPicking(false));
     const toolbar = window === top ? new Toolbar(layer, { togglePicking: () => requestPicking(!picker.on), close: requestClose }) : null;
     routeInput(layer, picker, toolbar);
-    addEventListener('pagehide', (event) => {
-      if (!event.isTrusted) return;
-      toolbar?.composer.sendDraft();
-      close();
-    }, { signal: layer.signal });
+    // By pagehide it is too late to send. A page in the history cache must not come back picking.
+    if (toolbar) window.navigation.addEventListener('navigate', () => toolbar.composer.sendDraft(), { signal: layer.signal });
+    addEventListener('pagehide', (event) => event.isTrusted && close(), { signal: layer.signal });
     return parts = { layer, picker, toolbar };
   }
 

@@ -28,6 +28,12 @@ class Toolbar {
     this.layer = layer;
     layer.stage.append(this.panel);
     this.placement = new Placement(this.panel, layer);
+    // Hiding the layer for a capture takes the focus from a person who is still writing.
+    const reveals = new ResizeObserver(() => {
+      if (this.#holdsFocus && document.activeElement === document.body) this.composer.box.focus({ preventScroll: true });
+    });
+    reveals.observe(layer.stage);
+    layer.signal.addEventListener('abort', () => reveals.disconnect());
     /** @type {Map<Element | null, () => void>} */
     this.clicks = new Map([
       [this.#launch, () => kit.send({ type: 'open' })],
@@ -108,6 +114,7 @@ class Toolbar {
     } else if (event instanceof InputEvent && target === this.composer.box) {
       this.composer.edit(event);
     } else if (event instanceof FocusEvent && event.type === 'focusout') {
+      this.composer.sendDraft();
       this.#resistTrap(event.relatedTarget);
     }
   }

@@ -190,7 +190,9 @@ func (t *Tab) screenshot(ctx context.Context, w *world, options CaptureOptions, 
 		}
 	}
 	var shot proto.PageCaptureScreenshotResult
-	if err := w.wait(ctx, w.send(request), &shot); err != nil {
+	shooting := w.send(request)
+	w.drawUntil(ctx, shooting)
+	if err := w.wait(ctx, shooting, &shot); err != nil {
 		return err
 	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(shot.Data))

@@ -71,6 +71,11 @@ func (t *Tab) walkFrame(ctx context.Context, f *frame, options walkOptions, dept
 	if err != nil {
 		return nil, err
 	}
+	if t.link.relay != nil && options.Mode != ModeText {
+		if err := w.syncListeners(ctx); err != nil {
+			return nil, err
+		}
+	}
 	var own walked
 	if err = w.search(ctx, "walk", options, &own); err == nil && !own.Probed && w.probe != nil {
 		w.sendProbe()

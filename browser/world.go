@@ -62,8 +62,10 @@ type world struct {
 	hasBar   bool       // the Stop button has been shown; guarded likewise
 	settling *settling  // asked ahead
 
-	nodes    float64                   // the count of DOM nodes when closed roots were last looked for
-	children map[int]proto.PageFrameID // by the ref of their iframe
+	document  proto.RuntimeRemoteObjectID // and listening, which are for [world.syncListeners]
+	listening map[proto.DOMBackendNodeID]bool
+	nodes     float64                   // the count of DOM nodes when closed roots were last looked for
+	children  map[int]proto.PageFrameID // by the ref of their iframe
 }
 
 // world returns the script of a frame's present document, putting it there if need be.
@@ -127,7 +129,7 @@ func (w *world) install(ctx context.Context, id proto.PageFrameID) (url string, 
 func (w *world) sendProbe() {
 	w.tab.lock()
 	defer w.tab.unlock()
-	request := proto.RuntimeEvaluate{Expression: probeScript + "('" + w.tab.link.name + "')", IncludeCommandLineAPI: true, Silent: true}
+	request := proto.RuntimeEvaluate{Expression: fmt.Sprintf("%s('%s', {types: '%s'.split(' '), delegating: %d})", probeScript, w.tab.link.name, pointerTypes, delegating), IncludeCommandLineAPI: true, Silent: true}
 	if _, root := w.tab.remotes[w.frame.id]; !root && w.frame != w.tab.main {
 		if request.ContextID = w.frame.context; request.ContextID == 0 {
 			return

@@ -13,7 +13,7 @@ class Refusal extends Error {
 /** @type {Record<string, (argument: any) => unknown>} */
 const methods = {
   walk, select, requireSelector, requireFrame, node, drift, state, checkedNow, extract, changed,
-  suspects, adopt, watch, settle, redrawn, unwatch,
+  suspects, adopt, tellListening, watch, settle, redrawn, unwatch,
   aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, recheck, prepareUpload, fileInput, fileProbe, fileFacts,
   view, showPoint, box, boxThrough, mark, unmark,
   overlay, eachOverlay, veil, showBar, hideBar, dodge,

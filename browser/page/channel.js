@@ -40,6 +40,15 @@ function findListeners(el, listening) {
   }
 }
 
+/** The elements that Go has found to listen, where the probe cannot. @type {Map<number, Element>} */
+const toldListening = new Map();
+
+/** @param {[number[], number[], ...unknown[]]} args the ids that no longer listen; those that now do, and their nodes */
+function tellListening([gone, added, ...nodes]) {
+  for (const id of gone) toldListening.delete(id);
+  nodes.forEach((el, i) => el instanceof Element && toldListening.set(added[i], el));
+}
+
 /** Whether an element has more than some number of descendants, without counting them all. @param {Element} el @param {number} count */
 function exceeds(el, count) {
   return el.getElementsByTagName('*').item(count) !== null;

@@ -24,7 +24,7 @@ const SKIPPED_TAGS = new Set([...UNSPOKEN_TAGS, ...words('reins-layer head symbo
 
 class Walker {
   /** @type {Set<Element>} */
-  listening = new Set();
+  listening;
   /** Elements that a rule or an attribute may set apart; see Styles. @type {Set<Element>} */
   unusual = new Set();
   /** Elements that are written already. @type {Set<Element>} */
@@ -50,11 +50,12 @@ class Walker {
   start = null;
   focused = focusedElement();
   styles = stylesOf(document);
-  namer = new Namer(this.styles, this.listening);
 
   /** @param {string} mode @param {number} budget */
   constructor(mode, budget) {
     this.plain = mode === 'text';
+    this.listening = new Set(this.plain ? [] : toldListening.values());
+    this.namer = new Namer(this.styles, this.listening);
     this.out = new Outline(budget, mode !== 'interactive');
   }
 

@@ -1,11 +1,10 @@
 // Runs in the page's own world, and answers the isolated world about listeners and timers. It defines
 // no global, and nothing that it says is trusted beyond marking an element as clickable.
-(function (/** @type {string} */ channel) {
-  const listenersOf = getEventListeners;
-  const POINTER_TYPES = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu', 'dragstart', 'drop'];
+(function (/** @type {string} */ channel, /** @type {{types: string[], delegating: number}} */ pointer) {
+  // An extension's debugger does not offer this function; Go then finds the listeners.
+  const offered = typeof getEventListeners === 'function';
+  const listenersOf = offered ? getEventListeners : () => ({});
   const NATIVE = /^(a|button|input|select|textarea|label|summary)$/;
-  // A framework's root listens for every kind of event on behalf of its descendants.
-  const DELEGATING = 30;
   const TIMER_CHAIN = 4;
   // A watch that nobody ends gives the page its own functions back.
   const WATCH_MS = 30000;
@@ -14,7 +13,7 @@
   function listens(el) {
     const listeners = listenersOf(el);
     for (const first in listeners) {
-      return !!first && POINTER_TYPES.some((type) => type in listeners) && Object.keys(listeners).length < DELEGATING &&
+      return !!first && pointer.types.some((type) => type in listeners) && Object.keys(listeners).length < pointer.delegating &&
         !(NATIVE.test(el.localName) && el.matches('[href],:not(a,label)'));
     }
     return false;
@@ -99,8 +98,8 @@
   function reply(event) {
     const question = /** @type {CustomEvent} */ (event).detail;
     let answer = 'ok';
-    if (question === 'listeners') answer = scan(/** @type {Element} */ (event.composedPath()[0]));
-    else if (question === 'announced') answer = event.composedPath().some(awaitsText) ? 'yes' : 'no';
+    if (question === 'listeners') answer = offered ? scan(/** @type {Element} */ (event.composedPath()[0])) : '';
+    else if (question === 'announced') answer = !offered || event.composedPath().some(awaitsText) ? 'yes' : 'no';
     else if (question === 'timers') answer = [...timers.values()].join(',');
     else if (question === 'watch') watch();
     else if (question === 'unwatch') restore?.();

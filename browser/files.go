@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -93,8 +94,9 @@ func (t *Tab) checkReach(ctx context.Context, files []file) error {
 		if err != nil {
 			return err
 		}
-		w.send(proto.DOMSetFileInputFiles{ObjectID: input, Files: paths(files)})
-		return w.call(ctx, "fileFacts", nil, &seen)
+		setting := w.send(proto.DOMSetFileInputFiles{ObjectID: input, Files: paths(files)})
+		err = w.call(ctx, "fileFacts", nil, &seen)
+		return cmp.Or(w.wait(ctx, setting, nil), err)
 	})
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -20,6 +19,7 @@ import (
 	"github.com/reins/reins"
 	"github.com/reins/reins/adapters/manager"
 	"github.com/reins/reins/approval"
+	"github.com/reins/reins/internal/loopback"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -36,10 +36,10 @@ type running struct {
 // start holds the first port of a range itself, so every test also shows that a held port is passed over.
 func start(t *testing.T, options reins.Options) running {
 	t.Helper()
-	held, err := net.Listen("tcp", "127.0.0.1:0")
+	held, err := loopback.ListenFrom(t.Context(), 10000+os.Getpid()%1800, 100)
 	require.NoError(t, err)
 	defer held.Close()
-	first := held.Addr().(*net.TCPAddr).Port
+	first := held.Port()
 	m, err := manager.Start(t.Context(), manager.Options{Reins: options, Port: first})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, m.Close()) })

@@ -3,7 +3,9 @@ package mcp
 import (
 	"context"
 	"crypto/sha256"
+	"log/slog"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -42,6 +44,7 @@ func ServeHTTP(ctx context.Context, options HTTPOptions) error {
 		}
 		clients[sha256.Sum256([]byte(token))] = server.NewStreamableHTTPServer(newServer(ctx, set),
 			server.WithDisableLocalhostProtection(true), // the listener checks Host, on every route
+			server.WithStreamableHTTPLogger(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))),
 			server.WithMaxRequestBodyBytes(maxMessage),
 			server.WithSessionIdleTTL(time.Hour))
 	}

@@ -138,9 +138,10 @@ func overHTTP(t *testing.T, url, token string) transport.Interface {
 }
 
 // eachClient runs a test on both transports, with and without the handshake of the older protocol revisions.
-func eachClient(t *testing.T, flags []string, test func(t *testing.T, a agent)) {
+func eachClient(t *testing.T, flags []string, test func(t *testing.T, a agent), more ...client.ClientOption) {
 	//nolint:staticcheck // clients with the older handshake are still in use
 	for era, options := range map[string][]client.ClientOption{"current": nil, "legacy": {client.WithLegacyProtocolOnly()}} {
+		options = append(options, more...)
 		t.Run("stdio/"+era, func(t *testing.T) {
 			test(t, connect(t, startServer(t, binary, nil, flags...).stdio(), options...))
 		})

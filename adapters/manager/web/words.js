@@ -46,7 +46,7 @@ const texts = {
   everyApp: ["every granted app", "所有已授权的应用"],
 
   pickerTitle: ["Give a tab to {name}", "将标签页交给 {name}"],
-  pickerLead: ["The agent can then read and operate that tab and its site, signed in as you.", "之后智能体可以以你的登录身份读取并操作该标签页及其网站。"],
+  pickerLead: ["The agent can then read and operate that tab and its site, signed in as you.", "之后智能体将能以你的登录身份读取并操作该标签页及其网站。"],
   search: ["Search tabs", "搜索标签页"],
   noTabs: ["There is no tab to give. Is your browser paired and open?", "没有可交出的标签页。浏览器是否已配对并打开？"],
   noMatch: ["No tab matches.", "没有匹配的标签页。"],

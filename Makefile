@@ -10,7 +10,7 @@ NEED := .ci/need
 NPM_CI := npm ci --no-audit --no-fund
 
 .NOTPARALLEL:
-.PHONY: build demo test test-unit test-browser test-adapters test-internal bench lint lint-go lint-js docs apps test-tools clean
+.PHONY: build demo test test-unit test-browser test-extension test-adapters test-internal bench lint lint-go lint-js docs apps test-tools clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/reins ./cmd/reins
@@ -19,24 +19,27 @@ demo:
 	@$(NEED) browser
 	$(GO) run ./examples/demo
 
-test: test-unit test-browser test-adapters test-internal
+test: test-unit test-browser test-extension test-adapters test-internal
 
 test-unit:
 	@$(NEED) gcc
 	$(GO) test -race $(TESTFLAGS) ./...
 
 test-browser: test-tools apps
-	$(E2E) ./browser/...
+	$(E2E) ./browser/... ./annotate/...
 
-test-adapters:
-	@$(NEED) gcc browser
-	$(E2E) ./cmd/... ./examples/...
+# The browser suite again, through the extension.
+test-extension: test-tools apps
+	$(E2E) ./browser -extension
+
+test-adapters: test-tools
+	$(E2E) ./adapters/... ./cmd/... ./examples/...
 
 test-internal: test-tools apps
 	$(E2E) ./internal/...
 
 test-tools:
-	@$(NEED) gcc browser python3.11-doc postgresql-doc-15 xvfb fonts-noto-cjk fonts-noto-color-emoji
+	@$(NEED) gcc browser chromium-l10n python3.11-doc postgresql-doc-15 xvfb fonts-noto-cjk fonts-noto-color-emoji
 
 apps: $(APPS)/node_modules/.package-lock.json
 	cd $(APPS) && npm run build

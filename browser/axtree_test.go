@@ -160,6 +160,7 @@ func assertAgreesWithChromium(p *page) {
 			ours[describe(n.Role, n.Name, n.States)]++
 		}
 	}
+	p.until(`!document.querySelector("reins-layer")`) // the Stop button, which lingers where there is a window
 	all, visible := chromiumControls(p)
 	require.NotEmpty(p.t, visible)
 	for what, lines := range map[string][]string{"shown, but not in Chromium's tree": surplus(ours, all), "visible in Chromium's tree, but not shown": surplus(visible, ours)} {

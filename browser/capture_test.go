@@ -158,7 +158,8 @@ func TestPixelsAreRefusedWhenTheyMayMeanSomethingElse(t *testing.T) {
 		}
 	})
 	t.Run("after a resize", func(t *testing.T) {
-		p := launch(t, Options{}).fixture(t, "dots.html")
+		p := launch(t, Options{Args: []string{"--window-size=1280,800"}}).fixture(t, "dots.html")
+		require.NoError(t, p.probe.Call("Page.bringToFront", nil, nil)) // only that tab follows its window
 		dot := spot(t, p.capture(CaptureOptions{}), red)
 		var window struct{ WindowID int }
 		require.NoError(t, p.probe.Call("Browser.getWindowForTarget", nil, &window))

@@ -21,6 +21,7 @@ type message struct {
 	ID            int            `json:"id,omitempty"` // of a request, and of its reply
 	Conversation  int            `json:"conversation,omitempty"`
 	Target        string         `json:"target,omitempty"`
+	Closed        bool           `json:"closed,omitempty"` // the tab that is released has closed
 	Tab           *targetInfo    `json:"tab,omitempty"`
 	Conversations []conversation `json:"conversations,omitempty"`
 	Choices       []choice       `json:"choices,omitempty"`

@@ -148,7 +148,7 @@ func (s *Server) handle(p *peer, m message) {
 	case m.Type == "changed" && m.Tab != nil:
 		r.update(*m.Tab)
 	case m.Type == "released":
-		r.release(m.Target)
+		r.release(m.Target, m.Closed)
 	case m.Type == "annotate" && s.options.OnAnnotate != nil && r.find(m.Target) != nil:
 		go s.options.OnAnnotate(r.id, m.Target) // not waited for: it may be what closes the server
 	}

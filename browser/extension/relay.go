@@ -158,7 +158,7 @@ func (r *Relay) Withdraw(ctx context.Context, id string) error {
 	if t := r.find(id); t != nil {
 		holder = t.peer
 	}
-	r.release(id)
+	r.release(id, false)
 	r.server.mu.Unlock()
 	if holder == nil {
 		return nil

@@ -40,10 +40,10 @@ func (r *Relay) update(info targetInfo) {
 	}
 }
 
-func (r *Relay) release(id string) {
+func (r *Relay) release(id string, closed bool) {
 	if t := r.find(id); t != nil {
 		r.tabs = slices.DeleteFunc(r.tabs, func(other *tab) bool { return other == t })
-		r.transport.discover("Target.targetDestroyed", object{"targetId": id})
+		r.transport.discover("Target.targetDestroyed", object{"targetId": id, "closed": closed})
 	}
 }
 

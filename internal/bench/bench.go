@@ -12,16 +12,22 @@ import (
 	"strings"
 
 	"github.com/tiktoken-go/tokenizer"
+
+	"github.com/reins/reins/internal/extensiontest"
 )
 
 // A bench holds what all rows of a run share.
 type bench struct {
 	options
 	dir     string // scratch space, and the only place that servers may read files from
+	port    int    // the first of a free range, which keeps a real extension away from the servers
+	release func() // of that range
 	site    *site
 	browser *chromium
 	codec   tokenizer.Codec
+	goal    goal // if set, the target of the read rows
 	results results
+	relayed results // the extension's rows, which have other columns
 }
 
 func newBench(ctx context.Context, opts options) (_ *bench, err error) {
@@ -39,6 +45,9 @@ func newBench(ctx context.Context, opts options) (_ *bench, err error) {
 	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
 		return nil, err
 	}
+	if b.port, b.release, err = extensiontest.ReservePorts(); err != nil {
+		return nil, err
+	}
 	if b.site, err = newSite(opts.tableRows); err != nil {
 		return nil, err
 	}
@@ -54,6 +63,9 @@ func (b *bench) close() {
 	}
 	if b.site != nil {
 		b.site.Close()
+	}
+	if b.release != nil {
+		b.release()
 	}
 	_ = os.RemoveAll(b.dir)
 }

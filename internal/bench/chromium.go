@@ -63,7 +63,10 @@ func (c *chromium) connect(ctx context.Context, stderr io.Reader) (err error) {
 		return fmt.Errorf("the browser did not start:\n%s", &log)
 	}
 	go func() { _, _ = io.Copy(io.Discard, stderr) }()
+	return c.dial(ctx)
+}
 
+func (c *chromium) dial(ctx context.Context) (err error) {
 	//nolint:bodyclose // the library owns the handshake's body
 	if c.conn, _, err = websocket.Dial(ctx, c.endpoint, nil); err != nil {
 		return err

@@ -45,6 +45,7 @@ type setup struct {
 	endpoint  string // the browser's DevTools address
 	home      string // an empty directory for the server's state
 	files     string // the directory that it may upload from
+	port      int    // the first of some free loopback ports
 	listsOnly bool   // only its tool list is wanted, so it should offer no optional tools
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"os/exec"
 	"regexp"
+	"strconv"
 )
 
 const largestLimit = 2_000_000
@@ -14,10 +15,18 @@ var (
 )
 
 // reins drives `reins mcp`, with the default of every option.
-type reins struct{ tab string }
+type reins struct {
+	tab        string
+	pairedHome string // set to go through the extension
+}
 
-func (*reins) command(s setup) (*exec.Cmd, error) {
-	args := []string{"mcp", "--cdp", s.endpoint, "--home", s.home, "--allow-site", "127.0.0.1", "--allow-path", s.files}
+func (r *reins) command(s setup) (*exec.Cmd, error) {
+	args := []string{"mcp", "--port", strconv.Itoa(s.port), "--allow-site", "127.0.0.1", "--allow-path", s.files}
+	if r.pairedHome != "" {
+		args = append(args, "--extension", "--home", r.pairedHome)
+	} else {
+		args = append(args, "--cdp", s.endpoint, "--home", s.home)
+	}
 	if s.listsOnly {
 		args = append(args, "--tools", "browser")
 	}

@@ -24,19 +24,7 @@ func (b *bench) withLineup(ctx context.Context, measure func(lineup) error) erro
 			return err
 		}
 		defer s.close()
-		url := b.site.URL + "/bench/counter.html?" + name
-		opened, err := s.do(ctx, s.newTab(url))
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		if d, ok := s.driver.(interface{ opened(string) }); ok {
-			d.opened(opened.text)
-		}
-		err = poll(ctx, "the tab of "+name, func() bool {
-			s.tab, err = b.browser.tabAt(ctx, url)
-			return err == nil
-		})
-		if err != nil {
+		if err := b.openTab(ctx, s); err != nil {
 			return err
 		}
 		servers = append(servers, s)
@@ -45,6 +33,21 @@ func (b *bench) withLineup(ctx context.Context, measure func(lineup) error) erro
 		return err
 	}
 	return measure(servers)
+}
+
+func (b *bench) openTab(ctx context.Context, s *server) error {
+	url := b.site.URL + "/bench/counter.html?" + s.name
+	opened, err := s.do(ctx, s.newTab(url))
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	if d, ok := s.driver.(interface{ opened(string) }); ok {
+		d.opened(opened.text)
+	}
+	return poll(ctx, "the tab of "+s.name, func() bool {
+		s.tab, err = b.browser.tabAt(ctx, url)
+		return err == nil
+	})
 }
 
 func (l lineup) checkViewports(ctx context.Context) error {

@@ -21,7 +21,7 @@ import (
 )
 
 var rowNames = []string{
-	"complete", "default", "tokens", "click", "apps", "form", "start", "upload", "screenshot", "tools", "memory",
+	"complete", "default", "tokens", "click", "apps", "form", "start", "upload", "screenshot", "tools", "memory", "extension",
 }
 
 type options struct {
@@ -97,13 +97,16 @@ func run(ctx context.Context, opts options) error {
 	}
 	defer b.close()
 
-	for _, suite := range []func(context.Context) error{b.reads, b.actions, b.starts, b.tools, b.table} {
+	for _, suite := range []func(context.Context) error{b.reads, b.actions, b.starts, b.tools, b.table, b.extension} {
 		if err = suite(ctx); err != nil {
 			break
 		}
 	}
 	fmt.Printf("%s\n\n", b.describe(ctx))
 	passed := b.results.write(os.Stdout, opts.drivers)
+	if len(b.relayed) > 0 {
+		passed = b.relayed.write(os.Stdout, []string{ours, direct}) && passed
+	}
 	if err == nil && !passed {
 		err = errors.New("a target was missed or a check failed")
 	}

@@ -53,6 +53,7 @@ func (b *bench) timeReads(ctx context.Context, l lineup, page string, complete b
 	if complete {
 		title, target = "Complete snapshot, "+page, goal{ratio: 5}
 	}
+	target = cmp.Or(b.goal, target)
 	warm := b.results.add(title, "ms", target)
 	first := b.results.add(title+", first after the load", "ms", goal{})
 	perLoad := (samples + loads - 1) / loads

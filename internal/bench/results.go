@@ -13,6 +13,7 @@ import (
 type goal struct {
 	ratio   float64 // the least that the best peer's median, divided by ours, may be
 	atMost  float64 // the most that our median may be
+	slack   float64 // a median within this of the best peer's meets the ratio too
 	oneCall bool    // every one of our samples must take a single call
 }
 
@@ -20,6 +21,8 @@ func (g goal) String() string {
 	switch {
 	case g.atMost > 0:
 		return fmt.Sprintf("%g at most", g.atMost)
+	case g.slack > 0:
+		return fmt.Sprintf("%.2fx, or within %g", g.ratio, g.slack)
 	case g.oneCall:
 		return fmt.Sprintf("%gx, 1 call", g.ratio)
 	case g.ratio > 0:
@@ -99,12 +102,12 @@ func (r *row) verdict(names []string) (text string, passed bool) {
 	if len(r.failures[ours]) > 0 || unmeasured && r.goal != (goal{}) {
 		return "FAILED", false
 	}
-	_, ratio := r.compare(names)
+	best, ratio := r.compare(names)
 	switch {
 	case r.goal.atMost > 0 && len(r.values[ours]) > 0:
 		passed = median(r.values[ours]) <= r.goal.atMost
 	case r.goal.ratio > 0 && ratio > 0:
-		passed = ratio >= r.goal.ratio
+		passed = ratio >= r.goal.ratio || median(r.values[ours])-median(r.values[best]) <= r.goal.slack && r.goal.slack > 0
 	default:
 		return "", true
 	}

@@ -24,12 +24,16 @@ type server struct {
 }
 
 func (b *bench) startServer(ctx context.Context, name string, listsOnly bool) (*server, error) {
+	return b.start(ctx, name, newDriver(name), listsOnly)
+}
+
+func (b *bench) start(ctx context.Context, name string, d driver, listsOnly bool) (*server, error) {
 	home, err := os.MkdirTemp(b.dir, "home")
 	if err != nil {
 		return nil, err
 	}
-	s := &server{driver: newDriver(name), name: name, home: home, verbose: b.verbose}
-	cmd, err := s.command(setup{options: b.options, endpoint: b.browser.endpoint, home: home, files: b.dir, listsOnly: listsOnly})
+	s := &server{driver: d, name: name, home: home, verbose: b.verbose}
+	cmd, err := s.command(setup{options: b.options, endpoint: b.browser.endpoint, home: home, files: b.dir, port: b.port, listsOnly: listsOnly})
 	if err != nil {
 		return nil, err
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/reins/reins/internal/browsertest"
 )
 
-// reservePorts finds a free range below the ephemeral and the default ports. It holds the port after
+// ReservePorts finds a free range below the ephemeral and the default ports. It holds the port after
 // the range, which keeps other tests out of it.
-func reservePorts() (first int, release func(), _ error) {
+func ReservePorts() (first int, release func(), _ error) {
 	const lowest, blocks, size = 20000, 300, extension.Ports + 1
 	for _, block := range rand.Perm(blocks) {
 		first = lowest + block*size

@@ -43,7 +43,7 @@ func Start(args ...string) (_ *Person, err error) {
 	}
 	p.cleanups = append(p.cleanups, func() { browsertest.Poll(func() bool { return os.RemoveAll(p.dir) == nil }) })
 	var release, stop func()
-	if p.FirstPort, release, err = reservePorts(); err != nil {
+	if p.FirstPort, release, err = ReservePorts(); err != nil {
 		return nil, err
 	}
 	p.cleanups = append(p.cleanups, release)

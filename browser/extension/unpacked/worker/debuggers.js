@@ -6,6 +6,8 @@ import { Refusal, ignore, messageOf, noFileAccess, notGiven } from "./refusal.js
  * @typedef {import("./holdings.js").Channel} Channel
  */
 
+const UNCLAIMED_MS = 5000;
+
 // Commands that reach beyond their tab: to other targets, to other sites' data, or to the focus.
 const BEYOND = /^(Browser\.|Storage\.|Tracing\.|Network\.(\w*Cookies?|clearBrowserCache|loadNetworkResource)$|Page\.bringToFront$|Target\.(?!(setAutoAttach|detachFromTarget)$))/;
 
@@ -24,6 +26,8 @@ export class Debuggers {
   #serial = 0;
   // Changing the switch restarts the extension.
   #fileAccess = false;
+  /** Popups that are attached to ahead of their session, with the events to pass on to it. @type {Map<number, [string, object][]>} */
+  #early = new Map();
 
   /** @param {import("./holdings.js").Holdings} holdings @param {import("./downloads.js").Downloads} downloads */
   constructor(holdings, downloads) {
@@ -41,24 +45,42 @@ export class Debuggers {
     }
   }
 
+  /** Attaches to a popup at once: a dialog can be answered only by a debugger that saw it open. @param {number} tabId */
+  attachEarly(tabId) {
+    this.#early.set(tabId, []);
+    chrome.debugger.attach({ tabId }, "1.3").catch(() => this.#early.delete(tabId));
+    chrome.debugger.sendCommand({ tabId }, "Page.enable").catch(ignore);
+    setTimeout(() => this.#early.delete(tabId) && chrome.debugger.detach({ tabId }).catch(ignore), UNCLAIMED_MS);
+  }
+
   /** @param {Holding} holding @param {Channel} channel */
   async attach(holding, channel) {
     const { tabId, info } = holding;
+    const missed = this.#early.get(tabId);
+    if (!this.#early.delete(tabId)) await this.#attachNow(holding);
+    const sessionId = `${info.targetId}:${++this.#serial}`;
+    holding.session = { id: sessionId, channel };
+    reply(channel, { method: "Target.attachedToTarget", params: { sessionId, targetInfo: info, waitingForDebugger: false } });
+    for (const [method, params] of missed ?? []) this.event({ tabId }, method, params);
+    return sessionId;
+  }
+
+  /** @param {Holding} holding */
+  async #attachNow(holding) {
+    const { tabId, info } = holding;
     this.detach(holding);
-    if ((await chrome.tabs.get(tabId)).discarded) await chrome.tabs.reload(tabId);
+    const tab = await chrome.tabs.get(tabId);
+    if (tab.discarded || tab.status === "unloaded") await chrome.tabs.reload(tabId);
     await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
       if (info.url.startsWith("file:") && !this.#fileAccess) throw noFileAccess();
       if (!messageOf(error).includes("chrome-extension://")) throw error;
       throw new Refusal("unavailable", "another extension, such as a password manager, shows a frame in this tab, and the browser keeps us out until it goes; ask the person to dismiss it or reload the tab");
     });
+    if (!tab.width || !tab.height) await giveSize(tabId, tab.windowId).catch(ignore);
     if (this.#holdings.at(tabId) !== holding) {
       chrome.debugger.detach({ tabId }).catch(ignore);
       throw notGiven();
     }
-    const sessionId = `${info.targetId}:${++this.#serial}`;
-    holding.session = { id: sessionId, channel };
-    reply(channel, { method: "Target.attachedToTarget", params: { sessionId, targetInfo: info, waitingForDebugger: false } });
-    return sessionId;
   }
 
   /** @param {Holding} holding */
@@ -71,12 +93,13 @@ export class Debuggers {
   /** @param {chrome.debugger.Debuggee} source @param {string} reason */
   async lost({ tabId = 0 }, reason) {
     const holding = this.#holdings.at(tabId);
+    this.#early.delete(tabId);
     if (!holding?.session) return;
     // Cancel on the browser's debugging bar means "stop", so the tab is not attached to again.
     if (reason === "canceled_by_user") return this.#holdings.release(holding);
     // A tab that has closed should be reported as closed, not as detached.
     const { session } = holding;
-    if (!(await chrome.tabs.get(tabId).catch(ignore))) this.#holdings.release(holding);
+    if (!(await chrome.tabs.get(tabId).catch(ignore))) this.#holdings.release(holding, true);
     else if (holding.session === session) this.#end(holding);
   }
 
@@ -113,13 +136,20 @@ export class Debuggers {
   }
 
   /** @param {chrome.debugger.DebuggerSession} source @param {string} method @param {any} params */
-  event({ tabId, sessionId: child }, method, params) {
+  event({ tabId = 0, sessionId: child }, method, params) {
+    if (method.startsWith("Page.javascriptDialog")) this.#early.get(tabId)?.push([method, params]);
     const session = this.#holdings.at(tabId)?.session;
     if (!session) return;
     if (method === "Page.downloadWillBegin") return this.#downloads.began(session.channel, params);
     if (method === "Target.attachedToTarget" || method === "Target.detachedFromTarget") params.sessionId = `${session.id}:${params.sessionId}`;
     reply(session.channel, { method, params, sessionId: child ? `${session.id}:${child}` : session.id });
   }
+}
+
+/** A tab that woke behind the others has no size until it is shown. @param {number} tabId @param {number} windowId */
+async function giveSize(tabId, windowId) {
+  const [{ width, height }] = await chrome.tabs.query({ active: true, windowId });
+  chrome.debugger.sendCommand({ tabId }, "Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 0, mobile: false }).catch(ignore);
 }
 
 /** @param {string} method @param {any} params */

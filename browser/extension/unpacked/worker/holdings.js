@@ -65,12 +65,12 @@ export class Holdings {
     return JSON.stringify({ type: "held", conversation: conversation.number, tab: info });
   }
 
-  /** @param {Holding | undefined} holding */
-  release(holding) {
+  /** @param {Holding | undefined} holding @param {boolean} [closed] whether that is because the tab has closed */
+  release(holding, closed) {
     if (!holding || this.at(holding.tabId) !== holding) return;
     const { tabId, conversation, info } = holding;
     this.#byTab.delete(tabId);
-    conversation.link.tell({ type: "released", conversation: conversation.number, target: info.targetId });
+    conversation.link.tell({ type: "released", conversation: conversation.number, target: info.targetId, closed });
     this.onRelease(holding);
     mark(tabId, false);
     this.onChange();

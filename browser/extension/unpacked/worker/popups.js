@@ -3,12 +3,18 @@ import { ignore } from "./refusal.js";
 /** Gives the tabs that a driven tab opens to its conversation, and keeps them from coming to the front. */
 export class Popups {
   #holdings;
+  #debuggers;
   #downloads;
   /** The active tab of each window, and the one before it. @type {Map<number, {now: number, before?: number}>} */
   #active = new Map();
 
-  /** @param {import("./holdings.js").Holdings} holdings @param {import("./downloads.js").Downloads} downloads */
-  constructor(holdings, downloads) {
+  /**
+   * @param {import("./holdings.js").Holdings} holdings
+   * @param {import("./debuggers.js").Debuggers} debuggers
+   * @param {import("./downloads.js").Downloads} downloads
+   */
+  constructor(holdings, debuggers, downloads) {
+    this.#debuggers = debuggers;
     this.#holdings = holdings;
     this.#downloads = downloads;
   }
@@ -31,6 +37,7 @@ export class Popups {
     const opener = this.#holdings.at(sourceTabId);
     if (!opener?.session) return;
     const { conversation, info, session } = opener;
+    this.#debuggers.attachEarly(tabId);
     this.#downloads.expect(session.channel, info.targetId, url);
     conversation.link.send(this.#holdings.take(conversation, tabId, { openerId: info.targetId }));
     this.#giveFocusBack(sourceTabId, tabId).catch(ignore);

@@ -108,13 +108,7 @@ func TestPickingInScrolledFrames(t *testing.T) {
 	}{{"of the same site", "{{self}}/inner", 55}, {"nested across sites", "{{other}}/middle", 75}} {
 		t.Run(c.name, func(t *testing.T) {
 			p := d.annotating(t, frame(c.src))
-			// A frame of another process takes the pointer only once it has drawn.
-			browsertest.Until(t, "the pick", func() bool {
-				p.drawn()
-				p.clickAt(c.at, c.at)
-				return p.see(".name", "el.textContent") == "button"
-			})
-			p.awaitBox()
+			p.pickButtonInFrame(c.at, c.at)
 			p.write("x")
 			p.press(".crop")
 			p.press(".add")

@@ -165,18 +165,20 @@ func TestTheToolbarFollowsNavigation(t *testing.T) {
 	assert.Equal(t, first, p.comment("Back").URL)
 }
 
-func TestAFrameThatLoadsLaterCanBePicked(t *testing.T) {
+func TestAFrameThatComesLaterCanBePicked(t *testing.T) {
 	d := newDesk(t, annotate.Options{})
 	d.site.Serve("/late", `<button id="late" style="width:200px;height:100px">Late</button>`)
-	p := d.annotating(t, `<iframe id="frame"></iframe>`)
-	p.js(`frame.src = "` + d.site.Other + `/late"`)
-	browsertest.Until(t, "the pick", func() bool {
-		p.drawn()
-		p.clickAt(60, 60)
-		return p.see(".name", "el.textContent") == "button"
-	})
-	p.awaitBox()
-	assert.Equal(t, "#late", p.comment("x").Selector)
+	for _, c := range []struct{ name, html, script string }{
+		{"loaded later", `<iframe id="frame"></iframe>`, `frame.src = "` + d.site.Other + `/late"`},
+		{"shown later", `<iframe id="frame" hidden src="{{other}}/late"></iframe>`, `frame.hidden = false`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := d.annotating(t, c.html)
+			p.js(c.script)
+			p.pickButtonInFrame(60, 60)
+			assert.Equal(t, "#late", p.comment("x").Selector)
+		})
+	}
 }
 
 func TestCollectWaitsForThePerson(t *testing.T) {

@@ -220,6 +220,17 @@ func (p *person) pick(element string) {
 	p.awaitBox()
 }
 
+// pickButtonInFrame tries until it works, since a frame of another process takes the pointer only once it has drawn.
+func (p *person) pickButtonInFrame(x, y float64) {
+	p.t.Helper()
+	browsertest.Until(p.t, "the pick", func() bool {
+		p.drawn()
+		p.clickAt(x, y)
+		return p.see(".name", "el.textContent") == "button"
+	})
+	p.awaitBox()
+}
+
 const shift = 8
 
 func (p *person) key(key string, modifiers int) {

@@ -52,6 +52,8 @@ func (a *Annotator) receive(ctx context.Context, from browser.OverlayMessage) {
 	case "picking":
 		a.update(tab, func(t *toolbar) { t.Picking = m.Picking })
 		_ = a.show(ctx, tab)
+	case "frame":
+		a.restore(ctx, tab)
 	case "draft":
 		a.update(tab, func(t *toolbar) { t.Draft = budget.Cut(m.Comment, maxComment) })
 	case "picked":
@@ -95,8 +97,11 @@ func (a *Annotator) show(ctx context.Context, tab *browser.Tab) error {
 	if !open {
 		return nil
 	}
-	if err := tab.CallOverlay(ctx, a.overlay, browser.AllFrames, "show", t, nil); err != nil {
-		return err
+	// The top goes first: from then on, a frame that finishes loading is reported to restore.
+	for _, frame := range []string{"", browser.AllFrames} {
+		if err := tab.CallOverlay(ctx, a.overlay, frame, "show", t, nil); err != nil {
+			return err
+		}
 	}
 	// A Stop may have reached the page first.
 	if _, open := a.update(tab, nil); !open {
@@ -105,7 +110,7 @@ func (a *Annotator) show(ctx context.Context, tab *browser.Tab) error {
 	return nil
 }
 
-// restore carries an open toolbar into a new document.
+// restore carries an open toolbar into a new document, or a frame that has come into view.
 func (a *Annotator) restore(ctx context.Context, tab *browser.Tab) { _ = a.show(ctx, tab) }
 
 // pick describes the element at once, since a menu or a toast may be gone by the time the comment is written.

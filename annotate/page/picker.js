@@ -51,6 +51,10 @@ class Picker {
   /** What the pointer went down on. @type {Element | null} */
   pressed = null;
   #ref = '';
+  /** A frame that was hidden when picking began has no picker, so Go is told when one comes into view. */
+  #frames = new IntersectionObserver((entries) => {
+    if (entries.some((entry) => entry.isIntersecting)) kit.send({ type: 'frame' });
+  });
 
   /** @param {Layer} layer @param {() => void} onEscape */
   constructor(layer, onEscape) {
@@ -63,7 +67,8 @@ class Picker {
   /** @param {boolean} on */
   turn(on) {
     this.on = on;
-    if (on) return;
+    if (on) return document.querySelectorAll('iframe').forEach((frame) => this.#frames.observe(frame));
+    this.#frames.disconnect();
     this.pressed = null;
     this.hovered.follow(null);
   }

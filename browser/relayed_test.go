@@ -25,6 +25,8 @@ var directOnly = []string{
 	"TestABrowserThatDiesAtOnce", "TestAProfileKeepsLogins", "TestConnect", "TestABadEndpoint", "TestTheWindowShowsOnly",
 	"TestALostBrowser", "TestALostConnection", "TestAFrozenTabStallsNothingElse", "TestDownloadsStayInTheirDirectory",
 	"TestAnAttachedBrowserIsGivenPaths", "TestARemoteBrowser",
+	// Chromium lets no extension interrupt a script.
+	"TestAPageThatAClickFreezes", "TestAPageThatFreezesByItself",
 }
 
 // pairedPerson is a browser with the extension, paired when it is first needed.

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	errUnpaired = fault.New(fault.Unavailable, "no browser is paired; ask the person to run `reins extension`, load the extension, and press Pair in its popup")
+	errUnpaired = fault.New(fault.Unavailable, "no browser is paired; ask the person to run `reins extension`, which says how to load and pair the extension")
 	errAbsent   = fault.New(fault.Unavailable, "the paired browser is not connected; ask the person to start it, and to check that the Reins extension is on")
 	errEnded    = fault.New(fault.Unavailable, "the conversation has ended")
 )

@@ -108,7 +108,7 @@ func TestTabs(t *testing.T) {
 			w.until("the release", func() bool { return !w.attached(id) })
 			assert.Contains(t, w.must(tab, button("Draw")).Text, "Drawn")
 		},
-		"that sleep are listed as they are, and wake when used": func(t *testing.T, w *world) {
+		"that sleep are listed as they are, and wake when given": func(t *testing.T, w *world) {
 			a, url := w.agent("Agent"), w.site.Serve("/sleeper", mail)
 			require.NoError(t, w.OpenAsleep(url, 1))
 			choices := a.choices()
@@ -118,10 +118,26 @@ func TestTabs(t *testing.T) {
 			asleep, err := w.Asleep()
 			require.NoError(t, err)
 			assert.Equal(t, 1, asleep)
+			front := w.show("")
 			tab, err := a.Give(w.ctx(), choices[i].ID)
 			require.NoError(t, err)
+			front.await(`!document.hidden`)
 			w.must(tab, button("A"))
+			w.must(tab, browser.Navigate(w.site.Page(mail)))
+			w.must(tab, button("A"))
+			_, err = tab.Capture(w.ctx(), browser.CaptureOptions{})
+			require.NoError(t, err)
 			require.NoError(t, tab.Close(w.ctx()))
+		},
+		"that freeze stall nothing else, and can be closed": func(t *testing.T, w *world) {
+			a := w.agent("Agent")
+			url := strings.Replace(w.site.Page(`<title>Frozen</title><button onclick="for (;;);">Freeze</button>`), w.site.URL, w.site.Other, 1)
+			frozen := a.give(w.keep(w.Open(url, true)))
+			_, err := w.act(frozen, button("Freeze").Within(3*time.Second))
+			assert.ErrorIs(t, err, browser.ErrTimeout)
+			w.must(a.give(w.show(mail)), button("A"))
+			require.NoError(t, frozen.Close(w.ctx()))
+			a.has("Mail")
 		},
 		"that are internal or incognito are left out": func(t *testing.T, w *world) {
 			a, internal := w.agent("Agent"), w.keep(w.Open("chrome://version/", true))

@@ -69,14 +69,11 @@ export class Debuggers {
   async #attachNow(holding) {
     const { tabId, info } = holding;
     this.detach(holding);
-    const tab = await chrome.tabs.get(tabId);
-    if (tab.discarded || tab.status === "unloaded") await chrome.tabs.reload(tabId);
     await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
       if (info.url.startsWith("file:") && !this.#fileAccess) throw noFileAccess();
       if (!messageOf(error).includes("chrome-extension://")) throw error;
       throw new Refusal("unavailable", "another extension, such as a password manager, shows a frame in this tab, and the browser keeps us out until it goes; ask the person to dismiss it or reload the tab");
     });
-    if (!tab.width || !tab.height) await giveSize(tabId, tab.windowId).catch(ignore);
     if (this.#holdings.at(tabId) !== holding) {
       chrome.debugger.detach({ tabId }).catch(ignore);
       throw notGiven();
@@ -144,12 +141,6 @@ export class Debuggers {
     if (method === "Target.attachedToTarget" || method === "Target.detachedFromTarget") params.sessionId = `${session.id}:${params.sessionId}`;
     reply(session.channel, { method, params, sessionId: child ? `${session.id}:${child}` : session.id });
   }
-}
-
-/** A tab that woke behind the others has no size until it is shown. @param {number} tabId @param {number} windowId */
-async function giveSize(tabId, windowId) {
-  const [{ width, height }] = await chrome.tabs.query({ active: true, windowId });
-  chrome.debugger.sendCommand({ tabId }, "Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 0, mobile: false }).catch(ignore);
 }
 
 /** @param {string} method @param {any} params */

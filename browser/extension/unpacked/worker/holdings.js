@@ -1,5 +1,6 @@
 import { canGive, canKeep, targetIds } from "./choices.js";
 import { Refusal, ignore, noFileAccess, notGiven } from "./refusal.js";
+import { wake } from "./wake.js";
 
 /**
  * @typedef {import("./link.js").Conversation} Conversation
@@ -43,6 +44,7 @@ export class Holdings {
   async give(conversation, tab) {
     if (!tab?.id || !canGive(tab)) throw new Refusal("not_found", "that tab has closed, or shows one of the browser's own pages");
     if (tab.url?.startsWith("file:") && !(await chrome.extension.isAllowedFileSchemeAccess())) throw noFileAccess();
+    await wake(tab);
     conversation.link.send(await this.take(conversation, tab.id, { givenAt: tab.url }));
   }
 
@@ -61,6 +63,8 @@ export class Holdings {
     const info = { ...origin, targetId, type: "page", title: tab.title ?? "", url: tab.url ?? "" };
     this.#byTab.set(tabId, Object.assign(other ?? { tabId, conversation }, { info }));
     mark(tabId, true);
+    // Discarding replaces a tab, which would end the grant.
+    chrome.tabs.update(tabId, { autoDiscardable: false }).catch(ignore);
     this.onChange();
     return JSON.stringify({ type: "held", conversation: conversation.number, tab: info });
   }
@@ -73,6 +77,7 @@ export class Holdings {
     conversation.link.tell({ type: "released", conversation: conversation.number, target: info.targetId, closed });
     this.onRelease(holding);
     mark(tabId, false);
+    chrome.tabs.update(tabId, { autoDiscardable: true }).catch(ignore);
     this.onChange();
   }
 

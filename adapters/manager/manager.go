@@ -80,7 +80,8 @@ func Start(ctx context.Context, options Options) (*Manager, error) {
 	served := make(chan error, 1)
 	go func() {
 		m.join(listener.Port())
-		served <- listener.Serve(life, m.routes(), extensionPath)
+		routes := sync.OnceValue(m.routes) // most processes never get a request
+		served <- listener.Serve(life, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }), extensionPath)
 	}()
 	m.close = sync.OnceValue(func() error {
 		err := m.reins.Close()

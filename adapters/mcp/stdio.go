@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -39,11 +38,11 @@ type stream struct {
 	asked  questions
 
 	mu  sync.Mutex
-	out *json.Encoder
+	out io.Writer
 }
 
 func serveStream(ctx context.Context, mcpServer *server.MCPServer, in io.Reader, out io.Writer) error {
-	s := &stream{server: mcpServer, out: json.NewEncoder(out)}
+	s := &stream{server: mcpServer, out: out}
 	client := server.NewInProcessSessionWithHandlers("stdio", nil, s, nil)
 	if err := mcpServer.RegisterSession(ctx, client); err != nil {
 		return err
@@ -52,7 +51,6 @@ func serveStream(ctx context.Context, mcpServer *server.MCPServer, in io.Reader,
 
 	ctx, end := context.WithCancel(mcpServer.WithContext(ctx, client))
 	s.end = end
-	s.out.SetEscapeHTML(false)
 	defer s.finish()
 	s.tasks.Go(func() { s.forward(ctx, client.ClientNotifications()) })
 	if file, ok := out.(*os.File); ok {
@@ -106,19 +104,10 @@ func (s *stream) forward(ctx context.Context, notifications <-chan protocol.JSON
 	}
 }
 
-// plainResult sheds a MarshalJSON method whose output encoding/json would copy and scan once more.
-type plainResult protocol.CallToolResult
-
 func (s *stream) write(message protocol.JSONRPCMessage) {
-	if response, ok := message.(protocol.JSONRPCResponse); ok {
-		if result, ok := response.Result.(*protocol.CallToolResult); ok {
-			response.Result = (*plainResult)(result)
-			message = response
-		}
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.out.Encode(message) != nil {
+	if encode(s.out, message) != nil {
 		s.end()
 	}
 }

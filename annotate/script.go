@@ -19,11 +19,13 @@ var (
 func pageScript(destination string) string {
 	settings, _ := json.Marshal(map[string]any{"destination": destination, "css": styleSheet, "maxComment": maxComment, "channel": rand.Text()})
 	var script strings.Builder
+	script.Grow(64 << 10) // this runs at start-up, where regrowing would bring on a garbage collection
 	script.WriteString("(kit) => {'use strict';\nconst settings = " + string(settings) + ";\n")
 	entries, _ := fs.ReadDir(pageFiles, "page")
 	for _, entry := range entries {
 		source, _ := pageFiles.ReadFile("page/" + entry.Name())
 		script.Write(source)
 	}
-	return script.String() + "return overlay()}"
+	script.WriteString("return overlay()}")
+	return script.String()
 }

@@ -75,7 +75,10 @@ func (t *Tab) revive(ctx context.Context) error {
 		}
 		if t.stuck {
 			t.stuck = false
-			t.unfreeze(ctx)
+			if err := t.unfreeze(ctx); err != nil {
+				t.stuck = true
+				return err
+			}
 		}
 		if !crashed {
 			return t.prepared(ctx)
@@ -104,7 +107,7 @@ func (t *Tab) prepared(ctx context.Context) error {
 }
 
 // unfreeze frees a page that answers nothing: it is waiting for a server, or a script does not end.
-func (t *Tab) unfreeze(ctx context.Context) {
+func (t *Tab) unfreeze(ctx context.Context) error {
 	t.lock()
 	sessions := []proto.TargetSessionID{t.session}
 	for _, session := range t.remotes {
@@ -123,8 +126,19 @@ func (t *Tab) unfreeze(ctx context.Context) {
 		}
 		t.link.Send(sessions[i], proto.RuntimeTerminateExecution{})
 		t.link.Send(sessions[i], proto.PageStopLoading{})
-		t.note("the page had stopped answering, so its script or loading was interrupted")
+		// The browser does not let an extension interrupt a script.
+		if t.link.relay != nil && i == 0 {
+			again, cancel := context.WithTimeout(ctx, patience)
+			err := ping.Wait(again, nil)
+			if cancel(); errors.Is(err, context.DeadlineExceeded) {
+				return fault.New(fault.Timeout, "the page is frozen, and cannot be interrupted in the person's browser; wait, or close the tab")
+			}
+		}
+		if t.link.relay == nil || i == 0 {
+			t.note("the page had stopped answering, so its script or loading was interrupted")
+		}
 	}
+	return nil
 }
 
 // bounded runs work under a timeout, by default the browser's. A dialog, a crash or the tab's end

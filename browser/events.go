@@ -37,10 +37,13 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 			}
 		})
 	case "Target.targetDestroyed":
-		on(event, func(e *proto.TargetTargetDestroyed) {
+		on(event, func(e *struct {
+			TargetID proto.TargetTargetID
+			Closed   bool // a relay says so, since it also destroys a tab that is withdrawn
+		}) {
 			if t := b.byTarget(e.TargetID); t != nil {
 				delete(b.given, t.target)
-				t.end(l.closedError())
+				t.end(l.closedError(e.Closed))
 				t.family().notify()
 			}
 		})

@@ -27,7 +27,8 @@ type Relay interface {
 	Connected() bool
 	// Dial waits for the browser. The transport is a browser-level connection with flat sessions, in
 	// which there are only the tabs given to the conversation. The info of a tab that the person gave has
-	// "givenAt", its URL at that time. An error with the code -32900 reads "code: message", for the model.
+	// "givenAt", its URL at that time. A Target.targetDestroyed
+	// has "closed" unless the tab was withdrawn. An error with the code -32900 reads "code: message", for the model.
 	Dial(ctx context.Context) (Transport, error)
 	// Choices lists the tabs that could be given, by target id. It is for the person's eyes.
 	Choices(ctx context.Context) ([]approval.Choice, error)
@@ -38,12 +39,12 @@ type Relay interface {
 }
 
 var (
-	errWithdrawn = fault.New(fault.NotGranted, "the tab was closed or taken back by the person; browser_tabs lists those that remain")
+	errWithdrawn = fault.New(fault.NotGranted, "the person has taken the tab back; browser_tabs lists those that remain")
 	errDetached  = fault.New(fault.Unavailable, "the browser ended our access to the tab, as it does when a page closes or turns to an internal one; call browser_read")
 )
 
-func (l *link) closedError() error {
-	if l.relay != nil {
+func (l *link) closedError(closed bool) error {
+	if l.relay != nil && !closed {
 		return errWithdrawn
 	}
 	return errClosed

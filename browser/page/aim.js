@@ -129,6 +129,7 @@ function requireEnabled(el) {
 
 /** @param {Element} el */
 async function pointOn(el) {
+  await firstFrame();
   for (let frames = 0; frames < 90 && inTransition(); frames++) await painted();
   const moving = movements(el);
   if (moving.length) await finished(moving, LONG_ANIMATION);

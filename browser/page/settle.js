@@ -198,6 +198,14 @@ async function changed(ms) {
   await drained();
 }
 
+/** @type {Promise<void> | null} */
+let drawn = null;
+
+/** The browser drops input to a document until it has drawn it, which in a hidden tab it may not have. */
+function firstFrame() {
+  return (drawn ??= performance.getEntriesByName('first-contentful-paint').length ? Promise.resolve() : redrawn());
+}
+
 /** Resolves once a change has reached the screen, where other processes learn of it. */
 function redrawn() {
   return painted().then(painted);

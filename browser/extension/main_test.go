@@ -34,8 +34,11 @@ type world struct {
 	reins *extensiontest.Instance
 }
 
-func unpaired(t *testing.T, args ...string) *world {
-	person, err := extensiontest.Start(args...)
+func unpaired(t *testing.T) *world { return beside(t, "") }
+
+// beside is an unpaired world that has another extension too.
+func beside(t *testing.T, other string) *world {
+	person, err := extensiontest.StartBeside(other)
 	require.NoError(t, err)
 	t.Cleanup(person.Close)
 	return &world{Person: person, t: t, site: browsertest.NewSite(t, fstest.MapFS{})}

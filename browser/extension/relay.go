@@ -155,8 +155,11 @@ func (r *Relay) Give(ctx context.Context, id string) error {
 func (r *Relay) Withdraw(ctx context.Context, id string) error {
 	var holder *peer
 	r.server.mu.Lock()
-	if t := r.find(id); t != nil {
-		holder = t.peer
+	// By browser, since one that has just come back may be resuming this tab.
+	for _, p := range r.server.peers {
+		if t := r.find(id); t != nil && t.browser == p.browser {
+			holder = p
+		}
 	}
 	r.release(id, false)
 	r.server.mu.Unlock()

@@ -258,3 +258,24 @@ func TestTheFileAccessSwitch(t *testing.T) {
 		})
 	}
 }
+
+func TestAnotherExtensionsFrameIsNamedAsTheCause(t *testing.T) {
+	other, err := filepath.Abs("testdata/helper")
+	require.NoError(t, err)
+	w := beside(t, other)
+	w.pair(extension.Options{})
+	p := w.show(mail)
+	tab := w.agent("Agent").give(p)
+	w.must(tab, button("A"))
+
+	p.js(`dispatchEvent(new Event("show-helper"))`)
+	w.until("a refusal that says why", func() bool {
+		_, err := tab.Read(w.ctx(), browser.ReadOptions{})
+		require.NotErrorIs(t, err, browser.ErrTimeout)
+		return err != nil && strings.Contains(err.Error(), "another extension")
+	})
+	p.js(`document.querySelector("iframe").remove()`)
+	w.until("the tab to work again", func() bool { _, err := tab.Read(w.ctx(), browser.ReadOptions{}); return err == nil })
+	w.must(tab, button("B"))
+	assert.Equal(t, `["a","b"]`, p.js("hits"))
+}

@@ -31,7 +31,10 @@ type Person struct {
 }
 
 // Start runs the browser, unpaired, with more switches. Close ends it.
-func Start(args ...string) (_ *Person, err error) {
+func Start(args ...string) (*Person, error) { return StartBeside("", args...) }
+
+// StartBeside is [Start] with another unpacked extension too.
+func StartBeside(other string, args ...string) (_ *Person, err error) {
 	p := &Person{}
 	defer func() {
 		if err != nil {
@@ -55,7 +58,8 @@ func Start(args ...string) (_ *Person, err error) {
 	unpacked := filepath.Join(p.dir, "extension")
 	p.Home, p.Downloads = filepath.Join(p.dir, "home"), filepath.Join(p.dir, "downloads")
 	// Debian's wrapper may pass its own --disable-extensions-except; the last one counts.
-	p.args = append([]string{"--load-extension=" + unpacked, "--disable-extensions-except=" + unpacked}, args...)
+	all := strings.TrimSuffix(unpacked+","+other, ",")
+	p.args = append([]string{"--load-extension=" + all, "--disable-extensions-except=" + all}, args...)
 	if err := errors.Join(extension.Write(unpacked, p.FirstPort), p.writePreferences()); err != nil {
 		return nil, err
 	}

@@ -1,5 +1,5 @@
 import { mark } from "./holdings.js";
-import { Refusal, ignore, messageOf, noFileAccess, notGiven } from "./refusal.js";
+import { Refusal, explain, ignore, messageOf, noFileAccess, notGiven, protocolError } from "./refusal.js";
 
 /**
  * @typedef {import("./holdings.js").Holding} Holding
@@ -71,8 +71,7 @@ export class Debuggers {
     this.detach(holding);
     await chrome.debugger.attach({ tabId }, "1.3").catch((error) => {
       if (info.url.startsWith("file:") && !this.#fileAccess) throw noFileAccess();
-      if (!messageOf(error).includes("chrome-extension://")) throw error;
-      throw new Refusal("unavailable", "another extension, such as a password manager, shows a frame in this tab, and the browser keeps us out until it goes; ask the person to dismiss it or reload the tab");
+      throw explain(messageOf(error));
     });
     if (this.#holdings.at(tabId) !== holding) {
       chrome.debugger.detach({ tabId }).catch(ignore);
@@ -128,7 +127,7 @@ export class Debuggers {
       if (failure === undefined) reply(channel, { id, result: result ?? {} });
       else if (failure.startsWith("{")) reply(channel, { id, error: JSON.parse(failure) });
       // Otherwise the debugger is lost, and the end of the session will fail the command with the cause.
-      else if (!/^(Detached while|Debugger is not attached|No tab with)/.test(failure)) reply(channel, { id, error: { code: -32000, message: failure } });
+      else if (!/^(Detached while|Debugger is not attached|No tab with)/.test(failure)) reply(channel, { id, error: protocolError(explain(failure)) });
     });
   }
 

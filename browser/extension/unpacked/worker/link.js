@@ -71,8 +71,8 @@ export class Link {
       this.#list(message.conversations ?? []);
     } else if (message.type === "unpaired") {
       this.#events.unpaired();
-    } else if (message.type === "hangup" || message.type === "withdraw") {
-      this.#answer(message); // access ends ahead of anything that is still being handled
+    } else if (message.type === "hangup") {
+      this.#answer(message); // ahead of the next transport's commands, which do not wait their turn
     } else {
       this.#handling = this.#handling.then(() => this.#answer(message));
     }

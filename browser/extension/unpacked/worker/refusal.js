@@ -17,5 +17,17 @@ export const noFileAccess = () =>
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** Gives the cause behind one of the browser's own errors, where it is known. @param {string} message */
+export const explain = (message) =>
+  message.includes("URL of different extension")
+    ? new Refusal(
+        "unavailable",
+        "another extension, such as a password manager, shows a frame in this tab, and the browser keeps us out until it goes; ask the person to dismiss it or reload the tab",
+      )
+    : new Error(message);
+
+/** @param {unknown} error */
+export const protocolError = (error) => ({ code: error instanceof Refusal ? -32900 : -32000, message: messageOf(error) });
+
 /** For a call that fails only because its tab or port has gone. */
 export function ignore() {}

@@ -1,6 +1,6 @@
 import { listChoices, targetIds } from "./choices.js";
 import { reply } from "./debuggers.js";
-import { Refusal, ignore, messageOf, notGiven } from "./refusal.js";
+import { Refusal, ignore, notGiven, protocolError } from "./refusal.js";
 
 /**
  * @typedef {import("./link.js").Conversation} Conversation
@@ -54,7 +54,7 @@ export class Requests {
       if (sessionId) this.#debuggers.send(holding, channel, command);
       else reply(channel, { id, result: (await this.#onTarget(holding, channel, command)) ?? {} });
     } catch (error) {
-      reply(channel, { id, error: { code: error instanceof Refusal ? -32900 : -32000, message: messageOf(error) } });
+      reply(channel, { id, error: protocolError(error) });
     }
   }
 

@@ -44,6 +44,7 @@ func New(options Options) *Annotator {
 		Always:    true,
 		OnMessage: a.receive,
 		OnLoad:    a.restore,
+		OnEnd:     a.forget,
 	}
 	return a
 }

@@ -111,7 +111,11 @@ func (a *Annotator) show(ctx context.Context, tab *browser.Tab) error {
 }
 
 // restore carries an open toolbar into a new document, or a frame that has come into view.
-func (a *Annotator) restore(ctx context.Context, tab *browser.Tab) { _ = a.show(ctx, tab) }
+func (a *Annotator) restore(ctx context.Context, tab *browser.Tab) {
+	if errors.Is(a.show(ctx, tab), browser.ErrNotGranted) {
+		a.forget(tab)
+	}
+}
 
 // pick describes the element at once, since a menu or a toast may be gone by the time the comment is written.
 func (a *Annotator) pick(ctx context.Context, from browser.OverlayMessage, e Element) {

@@ -66,6 +66,9 @@ func (s *Session) ask(ctx context.Context, request Request, named Subject) (kept
 func (s *Session) answerOrWait(request Request) (kept, *waiting, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if request.Kind == KindTab {
+		s.answers = slices.DeleteFunc(s.answers, func(a kept) bool { return a.tab.ID != "" && a.passed && a.hint != request.Hint })
+	}
 	if answer, ok := s.take(request.subject()); ok {
 		return answer, nil, nil
 	}

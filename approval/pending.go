@@ -34,6 +34,8 @@ type kept struct {
 	subject Subject
 	scope   Scope
 	tab     Choice
+	hint    string // of the request for the tab
+	passed  bool   // the agent has used a tab since, so only the same hint is the same request
 	expires time.Time
 }
 
@@ -95,7 +97,7 @@ func (s *Session) settle(w *waiting, scope Scope, tab Choice) {
 		s.log(EventDenied, subject)
 		return
 	case w.Kind == KindTab:
-		s.answers = append(s.answers, kept{subject: subject, scope: Conversation, tab: tab, expires: expires})
+		s.answers = append(s.answers, kept{subject: subject, scope: Conversation, tab: tab, hint: w.Hint, expires: expires})
 	case scope == Once || w.Kind == KindInstall:
 		s.answers = append(s.answers, kept{subject: subject, scope: Once, expires: expires})
 		s.log(EventOnce, subject)

@@ -145,12 +145,12 @@ func TestAnAnswerAboutATabHoldsOnlyForWhatThePersonSaw(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t, approval.Options{Inbox: inbox})
-			_, err := s.ChooseTab(t.Context(), "the cart", []approval.Choice{seen})
+			_, err := s.ChooseTab(t.Context(), "the cart", []approval.Choice{seen}, nil)
 			require.ErrorIs(t, err, approval.ErrPending)
 			assert.NotContains(t, err.Error(), seen.Title)
 			s.OfferTab(seen)
 			c.meanwhile(s)
-			_, err = s.ChooseTab(t.Context(), "in other words", []approval.Choice{{ID: "a", URL: c.url}})
+			_, err = s.ChooseTab(t.Context(), "in other words", []approval.Choice{{ID: "a", URL: c.url}}, nil)
 			assert.ErrorIs(t, err, c.want)
 			assert.Equal(t, c.want == nil, s.HasSite(t.Context(), c.url))
 		})
@@ -205,7 +205,7 @@ func TestTheLogHoldsNoForeignText(t *testing.T) {
 	var log []approval.Entry
 	s := newSession(t, approval.Options{Inbox: inbox, Log: func(e approval.Entry) { log = append(log, e) }})
 	tab := approval.Choice{ID: "a", Title: "MARKER", URL: "https://MARKER@shop.test/MARKER?q=MARKER"}
-	_, _ = s.ChooseTab(t.Context(), "MARKER", []approval.Choice{tab})
+	_, _ = s.ChooseTab(t.Context(), "MARKER", []approval.Choice{tab}, nil)
 	s.GrantTab(tab)
 	s.Record(approval.Action{Op: "fill", Site: tab.URL, Outcome: "ok"})
 	require.NoError(t, s.Revoke(s.Grants()[0].ID))
@@ -256,4 +256,23 @@ func TestALateLineDoesNotAnswerTheNextQuestion(t *testing.T) {
 		_, err = terminal.Approve(t.Context(), approval.Request{})
 		assert.ErrorIs(t, err, approval.ErrPending)
 	})
+}
+
+func TestATabThatCannotBeTakenBringsNoSite(t *testing.T) {
+	s, _ := answering(t, approval.Answer{Scope: approval.Conversation, Choice: "a"})
+	_, err := s.ChooseTab(t.Context(), "", []approval.Choice{{ID: "a", URL: shop}}, func(string) error { return assert.AnError })
+	require.ErrorIs(t, err, assert.AnError)
+	assert.False(t, s.HasSite(t.Context(), shop))
+}
+
+func TestAnAnswerAboutATabDoesNotServeALaterRequest(t *testing.T) {
+	s, err := approval.NewSession("s", approval.Options{Inbox: "look"})
+	require.NoError(t, err)
+	choices := []approval.Choice{{ID: "a", URL: shop}}
+	_, err = s.ChooseTab(t.Context(), "the shop", choices, nil)
+	require.ErrorIs(t, err, approval.ErrPending)
+	s.OfferTab(choices[0])
+	s.Record(approval.Action{Op: "read", Tab: "t1"})
+	_, err = s.ChooseTab(t.Context(), "the bank", choices, nil)
+	require.ErrorIs(t, err, approval.ErrPending)
 }

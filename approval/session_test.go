@@ -50,7 +50,7 @@ func files(t *testing.T) (path func(name string) string) {
 func TestZeroOptionsGrantNothingAndNameTheFlag(t *testing.T) {
 	s := newSession(t, approval.Options{})
 	_, fileErr := s.RequireFile(t.Context(), files(t)("in/a"), shop)
-	_, tabErr := s.ChooseTab(t.Context(), "", nil)
+	_, tabErr := s.ChooseTab(t.Context(), "", nil, nil)
 	for fix, err := range map[string]error{
 		"--allow-site": s.RequireSite(t.Context(), shop), "--allow-path": fileErr, "--allow-eval": s.RequireEval(), "browser_tabs open": tabErr,
 	} {
@@ -172,7 +172,7 @@ func TestAChosenTabBringsOnlyItsOwnSite(t *testing.T) {
 		{Scope: approval.Once, Choice: "z"}: approval.ErrDenied,
 	} {
 		s, asked := answering(t, answer)
-		id, err := s.ChooseTab(t.Context(), "the cart", choices)
+		id, err := s.ChooseTab(t.Context(), "the cart", choices, nil)
 		assert.ErrorIs(t, err, want)
 		assert.Equal(t, want == nil, id == "a")
 		assert.Equal(t, want == nil, s.HasSite(t.Context(), shop))

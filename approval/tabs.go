@@ -37,8 +37,9 @@ func (c Choice) String() string {
 	return text
 }
 
-// ChooseTab has the person pick one of their tabs, and returns its ID. Its site is granted with it.
-func (s *Session) ChooseTab(ctx context.Context, hint string, choices []Choice) (string, error) {
+// ChooseTab has the person pick one of their tabs, and returns its ID. Its site is granted with it, once take,
+// which may be nil, has got hold of the tab.
+func (s *Session) ChooseTab(ctx context.Context, hint string, choices []Choice, take func(id string) error) (string, error) {
 	if !s.canAsk(ctx) {
 		return "", fault.New(fault.NotGranted, "nobody can be asked for a tab here; open the page in a new tab with browser_tabs open")
 	}
@@ -54,6 +55,11 @@ func (s *Session) ChooseTab(ctx context.Context, hint string, choices []Choice) 
 		// An answer is void if its tab has since closed, or left the site that the person saw.
 		site := answer.tab.Site()
 		if slices.ContainsFunc(choices, func(c Choice) bool { return c.ID == answer.tab.ID && c.Site() == site }) {
+			if take != nil {
+				if err := take(answer.tab.ID); err != nil {
+					return "", err
+				}
+			}
 			if site != "" {
 				s.grant(Subject{Kind: KindSite, Site: site})
 			}
@@ -90,6 +96,16 @@ func (s *Session) ForgetTab(id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if i := s.tabIndex(id); i >= 0 {
+		s.remove(i)
+	}
+}
+
+// TabWithdrawn records that the person took a tab back elsewhere, as in the extension's popup.
+func (s *Session) TabWithdrawn(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := s.tabIndex(id); i >= 0 {
+		s.log(EventRevoked, s.grants[i].Subject)
 		s.remove(i)
 	}
 }

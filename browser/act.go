@@ -43,7 +43,7 @@ func (t *Tab) Run(ctx context.Context, batch Batch) (*Receipt, error) {
 		}
 	}
 	if r.receipt.Error != nil {
-		r.receipt.Error = t.browser.secrets.hideIn(r.receipt.Error)
+		r.receipt.Error = r.failure()
 	}
 	return r.receipt, r.receipt.Err()
 }
@@ -88,7 +88,7 @@ func (r *run) all(ctx context.Context) {
 	defer t.leave()
 	ctx, done := t.stoppable(ctx)
 	defer done()
-	if !r.checkSelectors(ctx) || !r.authorize(ctx) {
+	if receipt.Fail(context.Cause(ctx)); receipt.Error != nil || !r.checkSelectors(ctx) || !r.authorize(ctx) {
 		return
 	}
 	r.navigations, r.touched = t.navigationCount(), map[*frame]int{}

@@ -62,7 +62,9 @@ func TestTheStopButton(t *testing.T) {
 			require.ErrorIs(t, receipt.Err(), ErrStopped)
 			assert.Contains(t, receipt.Error.Message, "pressed Stop")
 			assert.Equal(t, 1, receipt.Completed)
+			assertRefused(t, p.try(Batch{Steps: []Step{Click(button("B"))}}), ErrStopped)
 			p.assertHits("a")
+			p.read(ReadOptions{})
 			p.act(Click(button("B")))
 			p.assertHits("a", "b")
 		})
@@ -122,6 +124,17 @@ func TestAnOverlayIsThePersonsAlone(t *testing.T) {
 	p.until(`document.elementFromPoint(50, 50).localName == "reins-layer"`)
 	p.personClicks([2]float64{50, 50})
 	assert.JSONEq(t, `"`+p.ref(`button "Page" @`).Ref+`"`, <-messages)
+}
+
+func TestAnOverlayLeavesWhenItsDriverVanishes(t *testing.T) {
+	tunnel := browsertest.NewTunnel(t, host(t))
+	p := attach(t, host(t), Options{Endpoint: tunnel.Socket}).open(t, "")
+	overlay := &Overlay{Name: "test", Script: `(kit) => { const layer = kit.layer(); return { show() {}, detach() { kit.remove(layer) } } }`}
+	require.NoError(t, p.CallOverlay(bounded(t), overlay, "", "show", nil, nil))
+	const shown = `!!document.querySelector("reins-layer")`
+	assert.Equal(t, "true", p.js(`new Promise((done) => setTimeout(() => done(`+shown+`), 3000))`), "it left a living driver")
+	tunnel.Cut()
+	p.until("!" + shown)
 }
 
 func TestTheAgentCannotPointAFrameAtAnotherSite(t *testing.T) {

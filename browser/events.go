@@ -42,6 +42,9 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 			Closed   bool // a relay says so, since it also destroys a tab that is withdrawn
 		}) {
 			if t := b.byTarget(e.TargetID); t != nil {
+				if l.relay != nil && !e.Closed && t.policy.session != nil {
+					t.policy.session.TabWithdrawn(string(t.target))
+				}
 				delete(b.given, t.target)
 				t.end(l.closedError(e.Closed))
 				t.family().notify()

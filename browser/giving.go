@@ -29,11 +29,12 @@ func (b *Browser) Request(ctx context.Context, hint string) (_ *Tab, err error) 
 	if len(choices) == 0 {
 		return nil, fault.New(fault.NotFound, "the browser has no web page open; call browser_tabs open with a url")
 	}
-	chosen, err := b.options.Session.ChooseTab(b.call(ctx), budget.Clip(hint, 300), choices)
-	if err != nil {
-		return nil, err
-	}
-	return b.take(ctx, chosen, false)
+	var tab *Tab
+	_, err = b.options.Session.ChooseTab(b.call(ctx), budget.Clip(hint, 300), choices, func(id string) (err error) {
+		tab, err = b.take(ctx, id, false)
+		return err
+	})
+	return tab, err
 }
 
 // Choices lists the tabs that the person could give, without attaching to them. It is for their eyes,
@@ -100,6 +101,9 @@ func (b *Browser) take(ctx context.Context, id string, withSite bool) (*Tab, err
 	}
 	b.mu.Unlock()
 	if err := b.options.Relay.Give(ctx, id); err != nil {
+		b.mu.Lock()
+		delete(b.given, proto.TargetTargetID(id))
+		b.mu.Unlock()
 		return nil, err
 	}
 	return b.Tab(ctx, id)
@@ -113,6 +117,7 @@ func (b *Browser) revoked(grant approval.Grant) {
 	b.mu.Lock()
 	t := b.byTarget(proto.TargetTargetID(grant.Tab))
 	if grant.Kind != approval.KindTab || t == nil {
+		b.retireOverlays()
 		b.mu.Unlock()
 		return
 	}

@@ -26,6 +26,8 @@ func (t *Tab) load(ctx context.Context, url string) error {
 		return err
 	}
 	defer t.leave()
+	ctx, done := t.stoppable(ctx)
+	defer done()
 	began := false
 	err := t.bounded(ctx, 0, func(ctx context.Context) error {
 		began = true

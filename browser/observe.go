@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 	"github.com/go-rod/rod/lib/proto"
@@ -86,7 +87,7 @@ func (r *run) conclude(ctx context.Context) {
 		return
 	}
 	if receipt.Error != nil {
-		receipt.Error = t.browser.secrets.hideIn(receipt.Error)
+		receipt.Error = r.failure()
 	}
 	if next.worlds != nil {
 		t.show(ctx, &receipt.Snapshot, next, receipt.header)
@@ -96,6 +97,15 @@ func (r *run) conclude(ctx context.Context) {
 	t.issue(next.id)
 	t.report(ctx, &receipt.Snapshot)
 	receipt.ID, receipt.Cursor, receipt.ReadRequired = next.id, next.cursor(1), true
+}
+
+// failure is the batch's error as the caller reads it. It never advises repeating steps that have run.
+func (r *run) failure() *Error {
+	e := r.tab.browser.secrets.hideIn(r.receipt.Error)
+	if r.receipt.Completed > 0 || r.receipt.InputDispatched {
+		e.Message = strings.Replace(e.Message, "repeat this call", "call browser_read", 1)
+	}
+	return e
 }
 
 // explain accounts for a page that could not be observed. What the steps themselves brought about is no

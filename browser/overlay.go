@@ -37,6 +37,8 @@ type Overlay struct {
 	// OnLoad is called in the same order when any frame has a new document, once the overlay has been
 	// in the tab. Calls made under either's context never ask the person.
 	OnLoad func(ctx context.Context, tab *Tab)
+	// OnEnd is called in the same order when the tab closes, is let go or loses its site.
+	OnEnd func(tab *Tab)
 }
 
 // OverlayMessage is what an overlay sent from a document.
@@ -180,6 +182,26 @@ func (t *Tab) everyOverlaid(ctx context.Context, method string, argument any) {
 
 func (t *Tab) removeOverlays() { t.everyOverlaid(context.Background(), "eachOverlay", "detach") }
 
+// retireOverlays takes the overlays off pages that are no longer granted, where they could do nothing. The lock is held.
+func (b *Browser) retireOverlays() {
+	for _, t := range b.tabs {
+		if w := t.main.world; w != nil && len(w.overlays) > 0 && !t.policy.granted(b.life, t.subject()) {
+			w.send(w.objectCall("eachOverlay", "detach"))
+			w.overlays = nil
+			t.overlaysEnded()
+		}
+	}
+}
+
+// overlaysEnded tells the overlays that they are no longer in the tab. The lock is held.
+func (t *Tab) overlaysEnded() {
+	for _, o := range t.overlays {
+		if o.OnEnd != nil {
+			t.post(func() { o.OnEnd(t) })
+		}
+	}
+}
+
 // veil hides the overlays until the function that it returns is called.
 func (t *Tab) veil(ctx context.Context) (unveil func()) {
 	t.everyOverlaid(ctx, "veil", true)
@@ -204,9 +226,12 @@ func (t *Tab) bindingCalled(session proto.TargetSessionID, e *proto.RuntimeBindi
 		if w == nil || w.session != session || w.context != e.ExecutionContextID {
 			continue
 		}
-		t.used()
-		if message.Name == "" && t.halt != nil {
-			t.halt(errHalted)
+		if message.Name == "" && string(message.Data) == `"ping"` {
+			w.send(w.objectCall("pong"))
+			return
+		}
+		if t.used(); message.Name == "" {
+			t.pressStop()
 		}
 		for _, o := range w.overlays {
 			if o.Name == message.Name && o.OnMessage != nil {

@@ -76,6 +76,9 @@ func (t *Tab) Read(ctx context.Context, options ReadOptions) (_ *Snapshot, err e
 	}
 	defer t.leave()
 
+	t.lock()
+	t.halted = false
+	t.unlock()
 	s := &Snapshot{limit: limit}
 	err = t.permitted(ctx, 0, func(ctx context.Context) error {
 		if options.Cursor != "" {

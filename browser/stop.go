@@ -7,19 +7,29 @@ import (
 	"github.com/reins/reins/internal/fault"
 )
 
-var errHalted = fault.New(fault.Stopped, "the person pressed Stop; do not go on unless they say so")
+var errHalted = fault.New(fault.Stopped, "the person pressed Stop; do not go on unless they say so, and then read the page first")
 
-// stoppable lets the page's Stop button end ctx.
+// stoppable lets the page's Stop button end ctx. Batches that were waiting their turn end too: after Stop,
+// none runs until the page has been read.
 func (t *Tab) stoppable(ctx context.Context) (_ context.Context, done func()) {
 	ctx, halt := context.WithCancelCause(ctx)
 	t.lock()
 	defer t.unlock()
-	t.halt = halt
+	if t.halt = halt; t.halted {
+		halt(errHalted)
+	}
 	return ctx, func() {
 		t.lock()
 		defer t.unlock()
 		t.halt = nil
 		halt(nil)
+	}
+}
+
+func (t *Tab) pressStop() {
+	if t.halt != nil {
+		t.halted = true
+		t.halt(errHalted)
 	}
 }
 

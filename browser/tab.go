@@ -36,6 +36,7 @@ type Tab struct {
 	openedBy    string // the opener's URL at the time
 	released    bool   // it was detached since its last snapshot
 	idle        *time.Timer
+	halted      bool                    // Stop was pressed since the last read
 	halt        context.CancelCauseFunc // ends the batch in progress
 	overlays    []*Overlay              // those that have been in it
 	loadQueued  bool
@@ -146,6 +147,7 @@ func (t *Tab) disconnect(why error) {
 	// What the page does from now on goes unseen.
 	t.main.url, t.released = "", true
 	t.navigations++
+	t.overlaysEnded()
 	t.stop(why)
 }
 

@@ -74,7 +74,7 @@ func Start(ctx context.Context, options Options) (*Manager, error) {
 		if err := m.annotate(life, session, tab); err != nil && life.Err() == nil {
 			slog.Warn("the annotation toolbar did not open", "error", err)
 		}
-	}})
+	}, OnGiven: func(session string) { m.connect(life, session) }})
 	m.reins = reins.New(m.wire(options.Reins, listener.Port()))
 
 	served := make(chan error, 1)
@@ -149,4 +149,13 @@ func (m *Manager) annotate(ctx context.Context, id, target string) error {
 		return err
 	}
 	return session.Annotator().Start(ctx, tab)
+}
+
+// connect has a session take up its tabs now, so that their grants are shown and logged before the agent's first call.
+func (m *Manager) connect(ctx context.Context, id string) {
+	ctx, cancel := context.WithTimeout(ctx, browserTime)
+	defer cancel()
+	if session, err := m.session(id); err == nil {
+		_, _ = session.Browser().Tabs(ctx)
+	}
 }

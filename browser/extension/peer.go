@@ -144,7 +144,9 @@ func (s *Server) handle(p *peer, m message) {
 	}
 	switch r := s.relays[i]; {
 	case m.Type == "held" && m.Tab != nil:
-		r.hold(p, *m.Tab)
+		if r.hold(p, *m.Tab); r.transport == nil && s.options.OnGiven != nil {
+			go s.options.OnGiven(r.id)
+		}
 	case m.Type == "changed" && m.Tab != nil:
 		r.update(*m.Tab)
 	case m.Type == "released":

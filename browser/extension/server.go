@@ -32,6 +32,8 @@ type Options struct {
 	// OnAnnotate is called, on its own goroutine, when the person asks in the popup to annotate a tab.
 	// The conversation has the tab by then.
 	OnAnnotate func(conversation, targetID string)
+	// OnGiven is called, on its own goroutine, when a conversation that is not connected gets a tab.
+	OnGiven func(conversation string)
 }
 
 // Server is the [http.Handler] for the path /extension of a loopback listener. It checks the Origin

@@ -16,7 +16,7 @@ const methods = {
   suspects, adopt, tellListening, watch, settle, redrawn, unwatch,
   aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill, prepareSelect, readBack, recheck, prepareUpload, fileInput, fileProbe, fileFacts,
   view, showPoint, box, boxThrough, mark, unmark,
-  overlay, eachOverlay, veil, showBar, hideBar, dodge,
+  overlay, eachOverlay, pong, veil, showBar, hideBar, dodge,
 };
 
 const api = {

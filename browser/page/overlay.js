@@ -23,7 +23,34 @@ function newLayer() {
   host.style.cssText = LAYER_STYLE;
   const root = host.attachShadow({ mode: 'closed' });
   raise(root);
+  lease.timer ||= setInterval(checkLease, LEASE_MS);
+  addEventListener('beforeunload', extendLease);
   return root;
+}
+
+// When the debugger is taken away, nothing tells the page. While a layer shows, Go must answer.
+const LEASE_MS = 600;
+const lease = { timer: 0, unanswered: 0 };
+
+function checkLease() {
+  if (lease.unanswered >= 3) eachOverlay(['detach']);
+  if (lease.unanswered < 3 && (layers.size || hud)) {
+    lease.unanswered++;
+    send('', 'ping');
+  } else {
+    clearInterval(lease.timer);
+    removeEventListener('beforeunload', extendLease);
+    Object.assign(lease, { timer: 0, unanswered: 0 });
+  }
+}
+
+/** Go cannot answer while the next document is being fetched. */
+function extendLease() {
+  lease.unanswered = -50;
+}
+
+function pong() {
+  lease.unanswered = 0;
 }
 
 /** A modal dialog makes all outside it inert, so a layer goes inside. @param {ShadowRoot} root @param {Element} [within] a focus trap to go inside */
@@ -45,7 +72,7 @@ function display(root, shown) {
 /** @param {string} name @param {unknown} data */
 function send(name, data) {
   // The browser defines this function in our world alone.
-  Reflect.get(globalThis, 'reinsSend')(JSON.stringify({ name, frame: refs.prefix, data }));
+  Reflect.get(globalThis, 'reinsSend')?.(JSON.stringify({ name, frame: refs.prefix, data }));
 }
 
 /** What an overlay is built with. @param {string} name */
@@ -84,6 +111,7 @@ function overlay({ name, method, argument }) {
 /** @param {[string]} args a method that overlays may have */
 function eachOverlay([method]) {
   removeBar();
+  veiled = false;
   for (const built of overlays.values()) built[method]?.(null);
 }
 

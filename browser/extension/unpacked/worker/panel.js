@@ -85,6 +85,9 @@ export class Panel {
       case "give":
         return this.#give(key, tabId);
       case "annotate": {
+        // Giving it again gives the site that it is on now.
+        const holder = this.#holdings.at(tabId)?.conversation;
+        if (holder) await this.#holdings.give(holder, await chrome.tabs.get(tabId));
         const { conversation, info } = this.#holdings.at(tabId) ?? (await this.#give(key, tabId));
         return conversation.link.tell({ type: "annotate", conversation: conversation.number, target: info.targetId });
       }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,12 +18,40 @@ const (
 	delegating = 30
 )
 
-// syncListeners tells the page which elements listen for the pointer, where the probe cannot find out.
-func (w *world) syncListeners(ctx context.Context) error {
-	now, err := w.listeners(ctx)
-	if err != nil {
+// withListeners runs a walk that knows which elements listen for the pointer, where the probe cannot find
+// out. The browser's list mostly stands, so after the first time it is checked beside the walk.
+func (w *world) withListeners(ctx context.Context, walk func() error) error {
+	if w.document == "" {
+		// The page's own handle, since one from an isolated world crashes the renderer here; and in no
+		// object group, so that the browser makes no handle for each listener.
+		call := w.inPage(proto.RuntimeEvaluate{Expression: "document"})
+		if call == nil {
+			return walk()
+		}
+		document, err := w.remote(ctx, call)
+		if err != nil {
+			return err
+		}
+		w.document = document.ObjectID
+	}
+	listing := w.send(proto.DOMDebuggerGetEventListeners{ObjectID: w.document, Depth: new(-1), Pierce: true})
+	known := w.listening != nil
+	if known {
+		if err := walk(); err != nil {
+			return err
+		}
+	}
+	now, err := w.listeners(ctx, listing)
+	if err != nil || known && maps.Equal(now, w.listening) {
 		return err
 	}
+	if err := w.tellListening(ctx, now); err != nil {
+		return err
+	}
+	return walk()
+}
+
+func (w *world) tellListening(ctx context.Context, now map[proto.DOMBackendNodeID]bool) error {
 	gone, fresh := []proto.DOMBackendNodeID{}, []proto.DOMBackendNodeID{}
 	for id := range w.listening {
 		if !now[id] {
@@ -57,22 +86,14 @@ func (w *world) syncListeners(ctx context.Context) error {
 	return nil
 }
 
-func (w *world) listeners(ctx context.Context) (map[proto.DOMBackendNodeID]bool, error) {
-	if w.document == "" {
-		// Outside an object group, so that the browser makes no handle for each listener.
-		document, err := w.remote(ctx, w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: "document"}))
-		if err != nil {
-			return nil, err
-		}
-		w.document = document.ObjectID
-	}
+func (w *world) listeners(ctx context.Context, listing *cdp.Call) (map[proto.DOMBackendNodeID]bool, error) {
 	var all struct {
 		Listeners []struct {
 			Type          string
 			BackendNodeID proto.DOMBackendNodeID
 		}
 	}
-	if err := w.wait(ctx, w.send(proto.DOMDebuggerGetEventListeners{ObjectID: w.document, Depth: new(-1), Pierce: true}), &all); err != nil {
+	if err := w.wait(ctx, listing, &all); err != nil {
 		return nil, err
 	}
 	types := strings.Fields(pointerTypes)

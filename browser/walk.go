@@ -71,15 +71,16 @@ func (t *Tab) walkFrame(ctx context.Context, f *frame, options walkOptions, dept
 	if err != nil {
 		return nil, err
 	}
-	if t.link.relay != nil && options.Mode != ModeText {
-		if err := w.syncListeners(ctx); err != nil {
-			return nil, err
-		}
-	}
 	var own walked
-	if err = w.search(ctx, "walk", options, &own); err == nil && !own.Probed && w.probe != nil {
+	walk := func() error { return w.search(ctx, "walk", options, &own) }
+	if t.link.relay != nil && options.Mode != ModeText {
+		err = w.withListeners(ctx, walk)
+	} else {
+		err = walk()
+	}
+	if err == nil && !own.Probed && w.probe != nil {
 		w.sendProbe()
-		err = w.search(ctx, "walk", options, &own)
+		err = walk()
 	}
 	if err != nil {
 		return nil, err

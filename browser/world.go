@@ -62,7 +62,7 @@ type world struct {
 	hasBar   bool       // the Stop button has been shown; guarded likewise
 	settling *settling  // asked ahead
 
-	document  proto.RuntimeRemoteObjectID // and listening, which are for [world.syncListeners]
+	document  proto.RuntimeRemoteObjectID // and listening, which are for [world.withListeners]
 	listening map[proto.DOMBackendNodeID]bool
 	nodes     float64                   // the count of DOM nodes when closed roots were last looked for
 	children  map[int]proto.PageFrameID // by the ref of their iframe
@@ -127,15 +127,20 @@ func (w *world) install(ctx context.Context, id proto.PageFrameID) (url string, 
 
 // sendProbe puts the probe in the page's own world. Without it, a read only misses listeners.
 func (w *world) sendProbe() {
+	script := fmt.Sprintf("%s('%s', {types: '%s'.split(' '), delegating: %d})", probeScript, w.tab.link.name, pointerTypes, delegating)
+	w.probe = w.inPage(proto.RuntimeEvaluate{Expression: script, IncludeCommandLineAPI: true, Silent: true})
+}
+
+// inPage sends a script to the page's own world. It returns nil if the frame has none.
+func (w *world) inPage(request proto.RuntimeEvaluate) *cdp.Call {
 	w.tab.lock()
 	defer w.tab.unlock()
-	request := proto.RuntimeEvaluate{Expression: fmt.Sprintf("%s('%s', {types: '%s'.split(' '), delegating: %d})", probeScript, w.tab.link.name, pointerTypes, delegating), IncludeCommandLineAPI: true, Silent: true}
 	if _, root := w.tab.remotes[w.frame.id]; !root && w.frame != w.tab.main {
 		if request.ContextID = w.frame.context; request.ContextID == 0 {
-			return
+			return nil
 		}
 	}
-	w.probe = w.send(request)
+	return w.send(request)
 }
 
 func (w *world) send(request proto.Request) *cdp.Call { return w.tab.link.Send(w.session, request) }

@@ -194,12 +194,20 @@ func (r *run) dispatch(ctx context.Context, w *world, last bool, requests ...pro
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
+	return w.collect(ctx, r.send(w, last, requests...))
+}
+
+func (r *run) send(w *world, last bool, requests ...proto.Request) []*cdp.Call {
 	r.begin(w.frame)
 	r.whole, w.settling = last, nil
 	calls := make([]*cdp.Call, len(requests))
 	for i, request := range requests {
 		calls[i] = w.send(request)
 	}
+	return calls
+}
+
+func (w *world) collect(ctx context.Context, calls []*cdp.Call) error {
 	for _, call := range calls {
 		w.drawUntil(ctx, call)
 		if err := w.wait(ctx, call, nil); err != nil {

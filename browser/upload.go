@@ -48,10 +48,15 @@ func (r *run) upload(ctx context.Context, step Step) (err error) {
 	if err == nil {
 		request.Files, err = r.stepFiles(ctx, n.frame)
 	}
-	if err != nil {
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}
-	if err = r.dispatch(ctx, n.world, true, request); err == nil || isAftermath(err) {
+	// Unlike pointer input, this reaches the page in order with the question that follows it.
+	sent := r.send(n.world, true, request)
+	if request.ObjectID != "" {
+		n.startSettling(r.tab.settleBound(), false)
+	}
+	if err = n.collect(ctx, sent); err == nil || isAftermath(err) {
 		r.reportFiles()
 	}
 	return err

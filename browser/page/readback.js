@@ -57,8 +57,8 @@ async function readBack() {
     el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
     el.dispatchEvent(new Event('change', { bubbles: true }));
   }
-  // A framework may write its own state back a task or a frame later.
-  await drained();
+  // A framework may write its own state a task or a frame later. If it undoes a good value, recheck sees that.
+  if (set || !holds(filling)) await drained();
   if (!holds(filling)) await painted();
   if (!el.isConnected) {
     const name = el.getAttribute('name');

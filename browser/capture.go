@@ -220,13 +220,16 @@ func (t *Tab) frameShot(ctx context.Context, w *world, options CaptureOptions) (
 		if err == nil {
 			err = n.call(ctx, "box", n.ref, &box)
 		}
+		worlds := []*world{n.world}
 		if err == nil {
 			err = t.eachOuter(ctx, n.frame, func(outer *world, iframe int) error {
+				worlds = append(worlds, outer)
 				return outer.call(ctx, "boxThrough", args{"key": iframe, "x": box.X, "y": box.Y, "width": box.Width, "height": box.Height}, &box)
 			})
 		}
-		if err == nil && n.frame != t.main {
-			err = cmp.Or(w.call(ctx, "redrawn", nil, nil), n.call(ctx, "redrawn", nil, nil))
+		// A frame learns that it has come into view from the one around it, and only then draws.
+		for i := len(worlds) - 1; err == nil && len(worlds) > 1 && i >= 0; i-- {
+			err = worlds[i].call(ctx, "redrawn", nil, nil)
 		}
 		if err != nil {
 			return nil, err

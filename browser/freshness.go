@@ -86,6 +86,9 @@ func (r *run) stillThere(ctx context.Context, op opSpec) error {
 func (r *run) hasNavigated() bool { return r.tab.navigationCount() != r.navigations }
 
 func (r *run) stopped() error {
+	if r.index == 0 && !r.sent {
+		return errReplaced // the page moved on by itself
+	}
 	r.receipt.Stopped = "navigation"
 	return fault.New(fault.Stopped, "the page navigated, so this step and the rest were not run; go on from the new page")
 }

@@ -179,6 +179,10 @@ func (r *run) target(ctx context.Context, target Target, prepare func(node) erro
 			r.watch(n.world)
 			err = r.prepareUnchanged(ctx, n, target, prepare)
 		}
+		// News of a navigation may have come with the page's answer.
+		if err == nil && !r.sent {
+			err = r.sameDocument(n.frame)
+		}
 		if errors.Is(err, errReplaced) && strings.HasPrefix(target.Ref, "f") && !r.sent && !r.hasNavigated() {
 			err = replacedRef(target.Ref)
 		}

@@ -162,6 +162,19 @@ func (t *Tab) quiet(ctx context.Context, deadline time.Time) (string, error) {
 	}
 }
 
+// awaitDownload reports whether a download that the page asked for has begun by the deadline.
+func (t *Tab) awaitDownload(ctx context.Context, deadline time.Time) bool {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	return t.await(ctx, func() bool {
+		begun := slices.ContainsFunc(t.news.downloads, func(d *download) bool { return d.since.After(t.activity.since) })
+		if begun {
+			t.activity.ended++ // so that the page is asked again
+		}
+		return begun
+	}) == nil
+}
+
 // settling is a question to a document: has it come to rest?
 type settling struct {
 	*cdp.Call
@@ -191,6 +204,9 @@ func (t *Tab) settlePage(ctx context.Context, in *frame, deadline time.Time, pai
 		w.drawUntil(ctx, asked.Call)
 		if err := w.finish(ctx, asked.Call, &what); err != nil {
 			return "", 0, err
+		}
+		if what == "a download" && t.awaitDownload(ctx, deadline) {
+			what = ""
 		}
 		if progress = min(progress, asked.progress); what != "" {
 			busy = "the page is waiting for " + what

@@ -91,7 +91,9 @@ func (t *Tab) report(ctx context.Context, s *Snapshot) {
 	}
 	for _, d := range n.downloads {
 		if t.policy.granted(ctx, d.page) {
-			s.Downloads = append(s.Downloads, d.Download)
+			// One result may take the news twice, and a download can finish in between.
+			earlier := func(e Download) bool { return e.State == inProgress && d.State != inProgress && e.Name == d.Name }
+			s.Downloads = append(slices.DeleteFunc(s.Downloads, earlier), d.Download)
 		}
 	}
 	if d := n.dialog; d != nil {

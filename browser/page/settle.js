@@ -14,6 +14,7 @@ const watching = {
   changed: false,
   interim: false,
   typed: false,
+  download: false,
   scrolling: false,
   url: '',
   /** The id of our last animation frame request. Ids are shared with the page, so a gap shows that it made one. */
@@ -55,6 +56,7 @@ function watch(el) {
     connectProbe();
     ask(window, 'watch');
     watching.on = true;
+    Reflect.get(window, 'navigation')?.addEventListener('navigate', noteDownload);
     for (const type of EFFECTS) addEventListener(type, noteEffect, true);
     for (const type of FIRST_EVENTS) addEventListener(type, noteFrame, true);
   }
@@ -79,6 +81,7 @@ function unwatch() {
   watching.observer.disconnect();
   for (const type of FIRST_EVENTS) removeEventListener(type, noteFrame, true);
   for (const type of EFFECTS) removeEventListener(type, noteEffect, true);
+  Reflect.get(window, 'navigation')?.removeEventListener('navigate', noteDownload);
   watching.on = false;
   watching.animations.clear();
   watching.roots.clear();
@@ -143,6 +146,11 @@ function noteEffect(event) {
   else if (event.target === document || event.type === 'scrollend') watching.scrolling = event.type === 'scroll';
 }
 
+/** The browser announces a link's download only once the response has begun. @param {Event} event */
+function noteDownload(event) {
+  watching.download ||= typeof Reflect.get(event, 'downloadRequest') === 'string';
+}
+
 const EFFECTS = ['input', 'scroll', 'scrollend'];
 
 /**
@@ -161,6 +169,10 @@ async function settle({ ms, frame }) {
   for (let frames = 0; ;) {
     await drained();
     if (!watching.on && !frame) return '';
+    if (watching.download) {
+      watching.download = false;
+      return 'a download';
+    }
     const id = frameId();
     const asked = watching.on && id > watching.frame + 1;
     watching.frame = id;

@@ -87,6 +87,7 @@ func (r *run) all(ctx context.Context) {
 		return
 	}
 	defer t.leave()
+	defer r.wantWalk(false)
 	ctx, done := t.stoppable(ctx)
 	defer done()
 	if receipt.Fail(context.Cause(ctx)); receipt.Error != nil || !r.checkSelectors(ctx) || !r.authorize(ctx) {
@@ -98,7 +99,9 @@ func (r *run) all(ctx context.Context) {
 		receipt.Run(ctx, len(r.batch.Steps), func(i int) (bool, error) {
 			r.index, r.op, r.sent, r.whole = i, ops[r.batch.Steps[i].Op], false, false
 			err := r.step(ctx, r.batch.Steps[i])
-			coded(&err)
+			if coded(&err); err != nil {
+				r.wantWalk(false)
+			}
 			return r.sent, err
 		})
 		r.admitAhead()
@@ -122,6 +125,7 @@ func (r *run) step(ctx context.Context, step Step) error {
 			return err
 		}
 	}
+	r.wantWalk(step.Op != OpWait && step.Op != OpExtract)
 	timeout := time.Duration(step.TimeoutMS) * time.Millisecond
 	if step.Op == OpWait {
 		timeout = cmp.Or(timeout, defaultWait) + t.browser.options.Timeout
@@ -228,7 +232,7 @@ func (r *run) begin(f *frame) {
 	if !r.unsettled {
 		r.tab.mark()
 	}
-	r.sent, r.unsettled, r.last = true, true, f
+	r.sent, r.unsettled, r.last, r.tab.early = true, true, f, nil
 	r.tab.lock()
 	defer r.tab.unlock()
 	f.operated = true

@@ -19,18 +19,26 @@ type ahead struct {
 	planned *plan       // the present step's field is ready for this
 }
 
-// askAhead follows a fill's call with up to most of the fills that come next.
-func (r *run) askAhead(w *world, most int) {
-	r.ahead = ahead{in: w}
+// following returns the requests of up to most of the fills that come next in a world.
+func (r *run) following(w *world, most int) (fills []args) {
 	for _, step := range r.batch.Steps[r.index+1:] {
-		if step.Op != OpFill || step.Ref == "" || w.frame != r.tab.main || len(r.ahead.calls) == most {
-			return
+		if step.Op != OpFill || step.Ref == "" || w.frame != r.tab.main || len(fills) == most {
+			break
 		}
 		n, err := r.tab.byRef(step.Ref)
 		if err != nil || n.world != w {
-			return
+			break
 		}
-		r.ahead.calls = append(r.ahead.calls, w.start("prepareFill", args{"ref": n.ref, "value": step.value(), "ahead": true}))
+		fills = append(fills, args{"ref": n.ref, "value": step.value(), "ahead": true})
+	}
+	return fills
+}
+
+// askAhead follows a fill's call with those of the next.
+func (r *run) askAhead(w *world, fills []args) {
+	r.ahead = ahead{in: w}
+	for _, fill := range fills {
+		r.ahead.calls = append(r.ahead.calls, w.start("prepareFill", fill))
 	}
 }
 

@@ -64,8 +64,7 @@ func (b *Browser) handle(l *link, event cdp.Event) {
 	case "Target.attachedToTarget":
 		on(event, func(e *proto.TargetAttachedToTarget) {
 			if t := b.byTarget(e.TargetInfo.TargetID); t != nil {
-				t.session, t.preparing = e.SessionID, t.prepare(e.SessionID)
-				t.used()
+				t.attached(e.SessionID)
 			}
 		})
 	case "Target.detachedFromTarget":

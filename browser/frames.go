@@ -35,6 +35,7 @@ type frame struct {
 	url         string
 	world       *world
 	context     proto.RuntimeExecutionContextID // the page's own
+	announced   announced                       // ours, if the browser made it unasked
 	documents   int
 	phase       phase
 	since       time.Time // when the phase began
@@ -42,6 +43,12 @@ type frame struct {
 	followed    bool      // its navigation began with a link or form
 	steered     bool      // the agent's input took it to another site than the one that it was embedded with
 	unreachable bool      // the document is the browser's error page
+}
+
+// announced is a script context, and the session within which its id holds.
+type announced struct {
+	session proto.TargetSessionID
+	context proto.RuntimeExecutionContextID
 }
 
 func (f *frame) prefix() string {
@@ -81,7 +88,7 @@ func (t *Tab) sessionOf(f *frame) proto.TargetSessionID {
 
 // resetFrame forgets a frame's document and the frames within it. The lock is held.
 func (t *Tab) resetFrame(f *frame) {
-	f.world, f.phase = nil, idle
+	f.world, f.phase, f.announced = nil, idle, announced{}
 	f.documents++
 	for id, child := range t.frames {
 		if child.parent == f {
@@ -105,6 +112,7 @@ func (t *Tab) childAttached(e *proto.TargetAttachedToTarget) {
 
 func (t *Tab) childDetached(e *proto.TargetDetachedFromTarget) {
 	delete(t.browser.sessions, e.SessionID)
+	delete(t.planted, e.SessionID)
 	t.link.Abort(e.SessionID, errReplaced)
 	for id, session := range t.remotes {
 		if session == e.SessionID {
@@ -134,6 +142,8 @@ func (t *Tab) handleFrames(event cdp.Event) {
 		on(event, func(e *proto.RuntimeExecutionContextCreated) {
 			if aux := e.Context.AuxData; aux["isDefault"].Bool() {
 				t.frame(proto.PageFrameID(aux["frameId"].Str()), nil).context = e.Context.ID
+			} else if f := t.frames[proto.PageFrameID(aux["frameId"].Str())]; f != nil && e.Context.Name == t.link.name {
+				f.announced = announced{event.Session, e.Context.ID}
 			}
 		})
 	case "Page.frameAttached":

@@ -29,15 +29,18 @@ func values(list ...any) []*proto.RuntimeCallArgument {
 
 // start sends a call of an in-page method; finish collects it.
 func (w *world) start(method string, argument any) *cdp.Call {
-	request := proto.RuntimeCallFunctionOn{
-		ObjectID: w.api, FunctionDeclaration: "function(...a){return reins.value(...a)}", ReturnByValue: true, AwaitPromise: true,
-		Arguments: values(method, argument, w.frame.nextRef, w.frame.prefix()),
-	}
+	request := w.invocation("function(...a){return reins.value(...a)}", method, argument, w.frame.nextRef, w.frame.prefix())
+	request.ReturnByValue, request.AwaitPromise = true, true
+	return w.send(request)
+}
+
+func (w *world) invocation(function string, arguments ...any) proto.RuntimeCallFunctionOn {
+	request := proto.RuntimeCallFunctionOn{ObjectID: w.api, FunctionDeclaration: function, Arguments: values(arguments...)}
 	// The handle is the safer address, since a new process counts its contexts from 1 again.
 	if w.api == "" {
 		request.ExecutionContextID = w.context
 	}
-	return w.send(request)
+	return request
 }
 
 func (w *world) finish(ctx context.Context, call *cdp.Call, result any) error {
@@ -82,10 +85,9 @@ func (w *world) await(ctx context.Context, call *cdp.Call, result any) error {
 func (w *world) group() string { return fmt.Sprint("reins", w.context) }
 
 func (w *world) objectCall(method string, list ...any) proto.RuntimeCallFunctionOn {
-	return proto.RuntimeCallFunctionOn{
-		ObjectID: w.api, FunctionDeclaration: "function(...a){return this.object(...a)}", ObjectGroup: w.group(),
-		Arguments: values(append([]any{method}, list...)...),
-	}
+	request := w.invocation("function(...a){return reins.object(...a)}", append([]any{method}, list...)...)
+	request.ObjectGroup = w.group()
+	return request
 }
 
 // object runs an in-page method that returns a node.

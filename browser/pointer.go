@@ -132,20 +132,32 @@ func (r *run) click(ctx context.Context, step Step) error {
 	return r.clickAt(ctx, s, step, true)
 }
 
+// clickAt sends a click, and with it the questions that follow; see page/landing.js.
 func (r *run) clickAt(ctx context.Context, s spot, step Step, last bool) error {
-	if err := r.dispatch(ctx, s.world, last, clicks(s.point, step)...); err != nil {
+	if s.ref == 0 {
+		return r.dispatch(ctx, s.world, last, clicks(s.point, step)...)
+	}
+	if err := context.Cause(ctx); err != nil {
 		return err
 	}
 	kind := "click"
 	if cmp.Or(step.Button, "left") != "left" {
 		kind = "press"
 	}
-	if s.ref == 0 {
-		return nil
-	}
-	verdict := s.start("verdict", kind)
+	input := r.send(s.world, last, clicks(s.point, step)...)
+	verdict := s.start("clickVerdict", args{"kind": kind, "count": max(step.Count, 1)})
 	if last {
-		s.startSettling(r.tab.settleBound(), r.paint)
+		s.startSettling(ctx, r.tab.settleBound(), r.paint)
+	}
+	err := s.collect(ctx, input)
+	select {
+	case <-verdict.Done():
+	default:
+		s.start("landed", nil)
+	}
+	if err != nil {
+		s.settling = nil
+		return err
 	}
 	return s.finishVerdict(ctx, verdict)
 }

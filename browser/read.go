@@ -49,6 +49,10 @@ func (o ReadOptions) validate() error {
 	return cmp.Or(oneOf("scope", o.Scope, ScopePage, ScopeViewport, ScopeMain), oneOf("mode", o.Mode, ModeTree, ModeInteractive, ModeText))
 }
 
+func (o ReadOptions) walk(size int) walkOptions {
+	return walkOptions{Mode: cmp.Or(o.Mode, ModeTree), Scope: o.Scope, Selector: o.Selector, Budget: size, AllOptions: o.Selector != "" || o.Query != ""}
+}
+
 // oneOf checks a field that is empty or has one of some values.
 func oneOf[S ~string](field string, value S, allowed ...S) error {
 	if value == "" || slices.Contains(allowed, value) {
@@ -106,8 +110,7 @@ func (t *Tab) look(ctx context.Context, options ReadOptions, size int) (*reading
 	if filtered {
 		size = wholePage
 	}
-	walk := walkOptions{Mode: cmp.Or(options.Mode, ModeTree), Scope: options.Scope, Selector: options.Selector, Budget: size,
-		AllOptions: options.Selector != "" || options.Query != ""}
+	walk := options.walk(size)
 	o, err := t.walk(ctx, walk)
 	if err == nil && o.loading && !t.isBusy() {
 		if err = t.settle(ctx, nil, false); err == nil {

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -181,21 +182,28 @@ const awaitedDownload = "a download"
 // settling is a question to a document: has it come to rest?
 type settling struct {
 	*cdp.Call
-	progress int // the tab's, when it was asked
+	progress int        // the tab's, when it was asked
+	early    *earlyWalk // if one was asked for with it
 }
 
 // startSettling asks ahead of [Tab.settle], to save a round trip.
-func (w *world) startSettling(bound time.Duration, paint bool) {
+func (w *world) startSettling(ctx context.Context, bound time.Duration, paint bool) {
 	w.tab.lock()
 	progress := w.tab.progress()
 	w.tab.unlock()
-	w.settling = &settling{w.start("settle", args{"ms": bound.Milliseconds(), "frame": paint}), progress}
+	walk := w.earlyOptions(ctx)
+	w.settling = &settling{Call: w.start("settle", args{"ms": bound.Milliseconds(), "frame": paint, "walk": walk}), progress: progress}
+	if walk != nil {
+		request := w.objectCall("earlySuspects")
+		request.AwaitPromise = true
+		w.settling.early = &earlyWalk{in: w, options: *walk, suspecting: w.sendDescribed(request)}
+	}
 }
 
 func (t *Tab) settlePage(ctx context.Context, in *frame, deadline time.Time, paint bool) (busy string, progress int, err error) {
-	progress = math.MaxInt
+	progress, t.early = math.MaxInt, nil
 	for _, f := range slices.Compact([]*frame{cmp.Or(in, t.main), t.main}) {
-		start := func(w *world) { w.startSettling(time.Until(deadline), paint) }
+		start := func(w *world) { w.startSettling(ctx, time.Until(deadline), paint) }
 		w, err := t.worldThen(ctx, f, start)
 		if err != nil {
 			return "", 0, err
@@ -203,11 +211,19 @@ func (t *Tab) settlePage(ctx context.Context, in *frame, deadline time.Time, pai
 		if w.settling == nil {
 			start(w)
 		}
-		asked, what := w.settling, ""
+		asked := w.settling
 		w.settling = nil
-		if err := w.await(ctx, asked.Call, &what); err != nil {
+		var answer struct {
+			Busy   string
+			Walked json.RawMessage
+		}
+		if err := w.await(ctx, asked.Call, &answer); err != nil {
 			return "", 0, err
 		}
+		if answer.Walked != nil {
+			t.early, asked.early.result, asked.early.at = asked.early, answer.Walked, time.Now()
+		}
+		what := answer.Busy
 		if what == awaitedDownload && t.awaitDownload(ctx, deadline) {
 			what = ""
 		}

@@ -18,28 +18,27 @@ const maxShadowRounds = 32
 
 // hostCount is what an in-page search says about the elements it met that could hold a closed shadow root.
 type hostCount struct {
+	Few        bool // all of them are asked about
 	Remembered bool // it relied on earlier answers about some of them
 }
 
 func (h *hostCount) hosts() *hostCount { return h }
 
+type searched interface{ hosts() *hostCount }
+
 // search runs an in-page method, and runs it again for as long as that uncovers closed shadow roots.
 // Attaching a root makes a DOM node, so what was cleared stays so while the node count stands.
-func (w *world) search(ctx context.Context, method string, argument any, result interface{ hosts() *hostCount }) error {
+func (w *world) search(ctx context.Context, method string, argument any, result searched) error {
 	defer w.release()
 	for range maxShadowRounds {
-		searching, suspecting, counting := w.start(method, argument), w.suspects(false, false), w.send(proto.PerformanceGetMetrics{})
-		if err := w.finish(ctx, searching, result); err != nil {
+		suspecting, counting, err := w.searchOnce(ctx, method, argument, result)
+		if err != nil {
 			return err
 		}
 		found, whole, err := w.openClosedRoots(ctx, suspecting)
-		var counted proto.PerformanceGetMetricsResult
-		if err == nil {
-			err = w.wait(ctx, counting, &counted)
-		}
 		nodes := -1.0
-		if i := slices.IndexFunc(counted.Metrics, func(m *proto.PerformanceMetric) bool { return m.Name == "Nodes" }); i >= 0 {
-			nodes = counted.Metrics[i].Value
+		if err == nil && counting != nil {
+			nodes, err = w.nodeCount(ctx, counting)
 		}
 		if err == nil && !found && !whole && result.hosts().Remembered && (nodes != w.nodes || nodes < 0) {
 			found, _, err = w.openClosedRoots(ctx, w.suspects(true, false))
@@ -58,9 +57,43 @@ func (w *world) search(ctx context.Context, method string, argument any, result 
 	return nil
 }
 
+// searchOnce fills in result, and asks for the suspects and, unless they are few, for the number of nodes.
+func (w *world) searchOnce(ctx context.Context, method string, argument any, result searched) (suspecting, counting *cdp.Call, err error) {
+	if early := w.takeEarly(argument); early != nil {
+		suspecting, err = early.suspecting, json.Unmarshal(early.result, result)
+		if !result.hosts().Few {
+			w.start("clearSuspects", nil)
+		}
+	} else {
+		searching := w.start(method, argument)
+		if suspecting = w.suspects(false, false); !w.fewHosts {
+			counting = w.send(proto.PerformanceGetMetrics{})
+		}
+		err = w.finish(ctx, searching, result)
+	}
+	if w.fewHosts = result.hosts().Few; counting == nil && !w.fewHosts {
+		counting = w.send(proto.PerformanceGetMetrics{})
+	}
+	return suspecting, counting, err
+}
+
+// nodeCount is the number of DOM nodes in the process, or -1 if the browser does not say.
+func (w *world) nodeCount(ctx context.Context, counting *cdp.Call) (float64, error) {
+	var counted proto.PerformanceGetMetricsResult
+	err := w.wait(ctx, counting, &counted)
+	if i := slices.IndexFunc(counted.Metrics, func(m *proto.PerformanceMetric) bool { return m.Name == "Nodes" }); i >= 0 {
+		return counted.Metrics[i].Value, err
+	}
+	return -1, err
+}
+
 // suspects asks for the elements to look into; see the in-page function.
 func (w *world) suspects(expired, certain bool) *cdp.Call {
-	request := w.objectCall("suspects", expired, certain)
+	return w.sendDescribed(w.objectCall("suspects", expired, certain))
+}
+
+// sendDescribed sends a call whose nodes the browser is to describe, with their shadow roots.
+func (w *world) sendDescribed(request proto.RuntimeCallFunctionOn) *cdp.Call {
 	request.SerializationOptions = &proto.RuntimeSerializationOptions{Serialization: proto.RuntimeSerializationOptionsSerializationDeep}
 	return w.send(request)
 }

@@ -25,16 +25,19 @@ type Tab struct {
 	turn    wait.Turn
 
 	// These belong to the call whose turn it is.
-	reading   *reading // the last snapshot given out
-	picture   *picture // the last capture
-	casting   bool     // see [world.drawUntil]
-	lastFrame int      // the highest frame number given out
-	stuck     bool     // the last call timed out
+	reading   *reading     // the last snapshot given out
+	picture   *picture     // the last capture
+	casting   bool         // see [world.drawUntil]
+	wanted    *walkOptions // the walk that is to follow the next rest
+	early     *earlyWalk
+	lastFrame int  // the highest frame number given out
+	stuck     bool // the last call timed out
 
 	// These are guarded by browser.mu.
 	title, url  string
 	opener      *Tab
 	openedBy    string // the opener's URL at the time
+	borrowed    bool   // it is the blank tab that the browser had; see [Browser.newTab]
 	released    bool   // it was detached since its last snapshot
 	idle        *time.Timer
 	halted      bool                    // Stop was pressed since the last read
@@ -49,6 +52,7 @@ type Tab struct {
 	attaching   *cdp.Call
 	session     proto.TargetSessionID
 	remotes     map[proto.PageFrameID]proto.TargetSessionID // frames in other processes
+	planted     map[proto.TargetSessionID]bool              // see [Tab.plant]
 	frames      map[proto.PageFrameID]*frame
 	main        *frame
 	navigations int      // how often the URL or the document has changed
@@ -67,10 +71,17 @@ func (t *Tab) ID() string { return t.id }
 func (t *Tab) Close(ctx context.Context) (err error) {
 	defer coded(&err)
 	t.lock()
-	gone := t.gone
+	gone, borrowed := t.gone, t.borrowed
+	t.borrowed = false
 	t.unlock()
 	if gone != nil {
 		return gone
+	}
+	// A browser may end with its last tab.
+	if borrowed {
+		if _, err := t.browser.createBlank(ctx, t.link); err != nil {
+			return err
+		}
 	}
 	err = t.browser.ask(ctx, t.link, proto.TargetCloseTarget{TargetID: t.target}, nil)
 	if _, refused := errors.AsType[*cdp.Error](err); err != nil && !refused {
@@ -99,7 +110,7 @@ func (b *Browser) own(l *link, info *proto.TargetTargetInfo) *Tab {
 	b.lastTab++
 	t := &Tab{
 		browser: b, link: l, policy: l.policy, id: fmt.Sprint("t", b.lastTab), target: info.TargetID, turn: wait.NewTurn(),
-		changed: make(chan struct{}),
+		changed: make(chan struct{}), planted: map[proto.TargetSessionID]bool{},
 		remotes: map[proto.PageFrameID]proto.TargetSessionID{}, frames: map[proto.PageFrameID]*frame{},
 	}
 	t.main = t.frame(proto.PageFrameID(info.TargetID), nil)
@@ -145,6 +156,7 @@ func (t *Tab) disconnect(why error) {
 	}
 	t.session, t.attaching, t.news.dialog = "", nil, nil
 	clear(t.remotes)
+	clear(t.planted)
 	t.resetFrame(t.main)
 	// What the page does from now on goes unseen.
 	t.main.url, t.released = "", true
@@ -207,6 +219,12 @@ func (t *Tab) attach(ctx context.Context) error {
 		return fault.New(fault.Unavailable, "the browser does not give access to %s: %s", t.id, refusal.Message)
 	}
 	return err
+}
+
+// attached takes up the tab's new session. The lock is held.
+func (t *Tab) attached(session proto.TargetSessionID) {
+	t.session, t.preparing = session, t.prepare(session)
+	t.used()
 }
 
 // prepare turns on a new session's events, and returns its last command. The lock is held.

@@ -52,15 +52,10 @@ func (b *Browser) Open(ctx context.Context, url string) (_ *Tab, err error) {
 	if b.isFull() {
 		return nil, invalid("%d tabs are open, which is the limit; close some, or navigate one of them", maxTabs)
 	}
-	// The person keeps the tab that they are looking at.
-	var created proto.TargetCreateTargetResult
-	if err := b.ask(context.WithoutCancel(ctx), l, proto.TargetCreateTarget{URL: blankURL, Background: l.process == nil}, &created); err != nil {
+	t, err := b.newTab(context.WithoutCancel(ctx), l)
+	if err != nil {
 		return nil, err
 	}
-	b.mu.Lock()
-	t := b.own(l, &proto.TargetTargetInfo{TargetID: created.TargetID, URL: blankURL})
-	t.crashed = t.crashed || l.crashed == t.target
-	b.mu.Unlock()
 	err = t.load(ctx, url)
 	if t.record("open", err); err != nil {
 		_ = t.Close(context.WithoutCancel(ctx))

@@ -40,10 +40,12 @@ func (r *run) prepare(ctx context.Context, step Step, method string) (n node, p 
 		if planned := r.ahead.planned; planned != nil {
 			p, r.ahead.planned = *planned, nil
 		} else {
-			call := n.start(method, args{"ref": n.ref, "value": step.value(), "typing": step.Op == OpType})
+			var fills []args
 			if step.Op == OpFill {
-				r.askAhead(n.world, len(r.batch.Steps))
+				fills = r.following(n.world, len(r.batch.Steps))
 			}
+			call := n.start(method, args{"ref": n.ref, "value": step.value(), "typing": step.Op == OpType, "followers": len(fills)})
+			r.askAhead(n.world, fills)
 			err = n.await(ctx, call, &p)
 		}
 		if step.Op == OpFill {
@@ -109,7 +111,7 @@ func (r *run) set(ctx context.Context, step Step, method string) error {
 	}
 	checking := n.start("readBack", nil)
 	if step.Op == OpFill {
-		r.askAhead(n.world, 1)
+		r.askAhead(n.world, r.following(n.world, 1))
 	}
 	if err = n.await(ctx, checking, &p.Note); err != nil {
 		r.ahead.leave(err)

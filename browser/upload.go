@@ -54,7 +54,7 @@ func (r *run) upload(ctx context.Context, step Step) (err error) {
 	// Unlike pointer input, this reaches the page in order with the question that follows it.
 	sent := r.send(n.world, true, request)
 	if request.ObjectID != "" {
-		n.startSettling(r.tab.settleBound(), false)
+		n.startSettling(ctx, r.tab.settleBound(), false)
 	}
 	if err = n.collect(ctx, sent); err == nil || isAftermath(err) {
 		r.reportFiles()

@@ -31,6 +31,7 @@ type world struct {
 	document  proto.RuntimeRemoteObjectID // and listening, which are for [world.withListeners]
 	listening map[proto.DOMBackendNodeID]bool
 	nodes     float64                   // the count of DOM nodes when closed roots were last looked for
+	fewHosts  bool                      // the last search did not need that count
 	children  map[int]proto.PageFrameID // by the ref of their iframe
 }
 
@@ -70,16 +71,22 @@ func (t *Tab) worldThen(ctx context.Context, f *frame, first func(*world)) (*wor
 
 func (w *world) install(ctx context.Context, id proto.PageFrameID, first func(*world)) (url string, err error) {
 	l := w.tab.link
-	var created proto.PageCreateIsolatedWorldResult
-	if err := w.wait(ctx, w.send(proto.PageCreateIsolatedWorld{FrameID: id, WorldName: l.name}), &created); err != nil {
+	w.tab.plant(w.frame)
+	if w.context, err = w.findContext(ctx, id); err != nil {
 		return "", err
 	}
-	w.context = created.ExecutionContextID
-	made := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: l.script()})
+	made := w.sendBuild()
 	located := w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: "[location.href, navigator.userAgent]", ReturnByValue: true})
 	w.sendProbe()
 	first(w)
 	api, err := w.remote(ctx, made)
+	if err == nil && api.ObjectID == "" {
+		// The document was in the history cache when the script was planted.
+		w.send(proto.RuntimeEvaluate{ContextID: w.context, Expression: pageScript()})
+		made = w.sendBuild()
+		first(w)
+		api, err = w.remote(ctx, made)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -90,6 +97,33 @@ func (w *world) install(ctx context.Context, id proto.PageFrameID, first func(*w
 	}
 	w.seen = l.relay != nil || !strings.Contains(location.Value.Get("1").Str(), "Headless")
 	return location.Value.Get("0").Str(), nil
+}
+
+// findContext returns our isolated world in a frame. A new document announces it well before it answers a command.
+func (w *world) findContext(ctx context.Context, id proto.PageFrameID) (proto.RuntimeExecutionContextID, error) {
+	t := w.tab
+	var asking *cdp.Call
+	for {
+		t.lock()
+		known, changed := w.frame.announced, t.changed
+		w.frame.announced = announced{} // so that one which has gone is tried only once
+		t.unlock()
+		if known.session == w.session {
+			return known.context, nil
+		}
+		if asking == nil {
+			asking = w.send(proto.PageCreateIsolatedWorld{FrameID: id, WorldName: t.link.name})
+		}
+		select {
+		case <-changed:
+			continue
+		case <-asking.Done():
+		case <-ctx.Done():
+		}
+		var created proto.PageCreateIsolatedWorldResult
+		err := w.wait(ctx, asking, &created)
+		return created.ExecutionContextID, err
+	}
 }
 
 // inPage sends a script to the page's own world. It returns nil if the frame has none.

@@ -181,6 +181,7 @@ async function aim({ ref, purpose }) {
   const { point, face, inner } = await pointOn(el);
   elementOf(ref);
   dodge(point);
+  expectPointer(point);
   arm(face ?? el, purpose === 'click' ? POINTER_EVENTS : purpose === 'drop' ? ['dragenter', 'dragover', 'drop'] : []);
   return { ...point, note: inner && purpose === 'click' ? `the click went to ${describe(inner)}, which fills its target` : '' };
 }

@@ -13,8 +13,8 @@ class Refusal extends Error {
 /** @type {Record<string, (argument: any) => unknown>} */
 const methods = {
   walk, select, requireSelector, requireFrame, node, drift, state, checkedNow, extract, changed,
-  suspects, adopt, tellListening, watch, settle, redrawn, unwatch,
-  aim, aimThrough, focus, focused, requireTyped, drained, verdict, scroll, prepareFill: fillInTurn, prepareSelect, readBack: readBackInTurn, recheck, prepareUpload, fileInput, fileProbe, fileFacts,
+  suspects, earlySuspects, clearSuspects, adopt, tellListening, watch, settle: settleAndWalk, redrawn, unwatch,
+  aim, aimThrough, focus, focused, requireTyped, drained, verdict, clickVerdict, landed, scroll, prepareFill: fillInTurn, prepareSelect, readBack: readBackInTurn, recheck, prepareUpload, fileInput, fileProbe, fileFacts,
   paste, copyBack, slid, pickOption, listState, prepareSearch, scrollOptions,
   view, showPoint, box, boxThrough, boxesThrough, controlBoxes, mark, unmark,
   overlay, eachOverlay, pong, veil, showBar, hideBar, dodge,

@@ -46,7 +46,10 @@ function arm(el, types) {
   const left = watchLeaving();
   listen(el, types, (event, armed) => {
     // By now the focus has moved, and no click has yet reset the form.
-    if (event.type === 'pointerup') armed.note ??= left();
+    if (event.type === 'pointerup') {
+      armed.note ??= left();
+      noteRelease(event);
+    }
     const path = event.composedPath();
     if (!armed.stray && path.some((step) => targets.includes(/** @type {Element} */ (step)))) {
       armed.arrived.set(event.type, event);

@@ -45,7 +45,7 @@ function walk({ mode, scope, selector, budget, indent, allOptions, find }) {
     full,
     tooDeep: walker.tooDeep,
     probed,
-    remembered: remembersHosts(),
+    ...hostCount(),
     title: document.title.slice(0, 500).toWellFormed(),
     url: location.href,
     loading: document.readyState === 'loading',
@@ -96,7 +96,7 @@ function select({ selector, most }) {
   return {
     found: found.slice(0, most).map((el) => entryOf(el).number),
     count: found.length,
-    remembered: remembersHosts(),
+    ...hostCount(),
   };
 }
 

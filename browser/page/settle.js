@@ -44,6 +44,9 @@ function frameId() {
   return id;
 }
 
+// A window's first listener for these, too, makes the browser draw. With one always there, a watch adds none.
+for (const type of ['scroll', 'pointerdown']) addEventListener(type, () => {}, { passive: true });
+
 const FIRST_EVENTS = ['pointerdown', 'keydown', 'input'];
 
 /** Frames that the page asked for before the input began are not the input's. */
@@ -165,6 +168,7 @@ const EFFECTS = ['input', 'scroll', 'scrollend'];
  * @returns {Promise<string>} what the page is still busy with, or ''
  */
 async function settle({ ms, frame }) {
+  await landing.done;
   const deadline = performance.now() + ms;
   const left = () => deadline - performance.now();
   if (document.readyState === 'loading') {

@@ -12,12 +12,16 @@ const SMALL_DOCUMENT = 1500;
 const hosts = {
   /** Those that the last walk met. @type {Element[]} */
   met: [],
+  /** Those that Go was last given. @type {Element[]} */
+  asked: [],
   /** @type {WeakSet<Element>} */
   cleared: new WeakSet(),
 };
 
-function remembersHosts() {
-  return hosts.met.length > FEW_HOSTS && hosts.met.some((el) => hosts.cleared.has(el));
+/** Whether the last walk met too few hosts to rely on earlier answers, and whether it did rely on some. */
+function hostCount() {
+  const few = hosts.met.length <= FEW_HOSTS;
+  return { few, remembered: !few && hosts.met.some((el) => hosts.cleared.has(el)) };
 }
 
 /**
@@ -26,10 +30,21 @@ function remembersHosts() {
  * @param {[boolean, boolean]} args whether earlier answers are void; whether the markup showed a closed root
  */
 function suspects([expired, some]) {
+  const found = unclearedSuspects(expired, some);
+  clearSuspects();
+  return found;
+}
+
+function clearSuspects() {
+  for (const el of hosts.asked.splice(0)) hosts.cleared.add(el);
+}
+
+/** @param {boolean} expired @param {boolean} some */
+function unclearedSuspects(expired, some) {
   const all = some || hosts.met.length <= FEW_HOSTS;
   const small = expired && !exceeds(document.documentElement, SMALL_DOCUMENT);
   const asked = hosts.met.filter((el) => all || !hosts.cleared.has(el) || (expired && (small || !isSettledText(el))));
-  for (const el of asked) hosts.cleared.add(el);
+  hosts.asked = [...asked];
   const byMarkup = !some && !hasClosedRoots && asked.length > FEW_HOSTS && !exceeds(document.documentElement, asked.length * ASK_COST);
   return byMarkup ? document.documentElement : asked;
 }

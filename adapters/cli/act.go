@@ -47,7 +47,7 @@ func (a *app) actCommand() *cobra.Command {
 		Example: `  reins act '[{"op":"fill","ref":"e3","value":"Ann"},{"op":"click","ref":"e5"}]'`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			if batch.Steps, err = jsonArgument(command, args); err != nil {
+			if batch.Steps, err = a.jsonArgument(command, args); err != nil {
 				return err
 			}
 			return a.call(command, "browser_act", batch)
@@ -104,6 +104,8 @@ func (a *app) stepCommand(spec stepSpec) *cobra.Command {
 	}
 	if spec.files {
 		command.ValidArgsFunction = completeFiles
+	} else {
+		portable(command)
 	}
 	if spec.flags != nil {
 		spec.flags(command)

@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/reins/reins/internal/lazy"
 )
 
 // commandNames says in commands what the library's advice says in tools. Longer phrases come first.
@@ -16,7 +17,7 @@ var commandNames = strings.NewReplacer(
 )
 
 // quotedOrNot splits a line into foreign text, which is quoted, and our own.
-var quotedOrNot = regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|[^"]+`)
+var quotedOrNot = lazy.Regexp(`"(?:[^"\\]|\\.)*"?|[^"]+`)
 
 // inCommands rewords the error and the note in a result's header for someone at a shell.
 func inCommands(result string) string {
@@ -24,7 +25,7 @@ func inCommands(result string) string {
 	lines := strings.Split(header, "\n")
 	for i, line := range lines {
 		if strings.HasPrefix(line, "error: ") || strings.HasPrefix(line, "note: ") {
-			lines[i] = quotedOrNot.ReplaceAllStringFunc(line, func(part string) string {
+			lines[i] = quotedOrNot().ReplaceAllStringFunc(line, func(part string) string {
 				if part[0] == '"' {
 					return part
 				}

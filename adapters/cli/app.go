@@ -27,7 +27,7 @@ func (in arguments) optional(command *cobra.Command, name, usage string) {
 
 // toolCommand makes a command whose words are these arguments of a tool, of which the first least are needed.
 func (a *app) toolCommand(use, short, tool string, in arguments, least int, words ...string) *cobra.Command {
-	return &cobra.Command{
+	return portable(&cobra.Command{
 		Use: use, Short: short, Args: cobra.RangeArgs(least, len(words)), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
 			for i, word := range args {
@@ -35,7 +35,7 @@ func (a *app) toolCommand(use, short, tool string, in arguments, least int, word
 			}
 			return a.call(command, tool, in)
 		},
-	}
+	})
 }
 
 func (a *app) appCommand() *cobra.Command {
@@ -84,7 +84,7 @@ func (a *app) appStepCommands() []*cobra.Command {
 		}
 		in.optional(command, "foreground", "use the real mouse and keyboard")
 		in.optional(command, "observe", "print this afterwards, by `name`: snapshot, screenshot")
-		return command
+		return portable(command)
 	}
 	// The last word is the value, where the op takes one, and the word before it the target.
 	step := func(use, short string, op desktop.Op, least, most int) *cobra.Command {
@@ -104,7 +104,7 @@ func (a *app) appStepCommands() []*cobra.Command {
 		step("fill APP TARGET TEXT", "Replace a control's value", desktop.OpFill, 3, 3),
 		step("press APP [TARGET] KEYS", "Press a key or chord", desktop.OpPress, 2, 3),
 		batch("act APP [JSON]", "Run an array of steps, given in JSON or on standard input", 1, 2,
-			func(command *cobra.Command, args []string) (any, error) { return jsonArgument(command, args) }),
+			func(command *cobra.Command, args []string) (any, error) { return a.jsonArgument(command, args) }),
 	}
 }
 

@@ -26,7 +26,7 @@ func (a *app) callCommand() *cobra.Command {
 			return names, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			arguments, err := jsonArgument(command, args[1:])
+			arguments, err := a.jsonArgument(command, args[1:])
 			if err != nil {
 				return err
 			}
@@ -36,9 +36,12 @@ func (a *app) callCommand() *cobra.Command {
 }
 
 // jsonArgument is the one argument; for "-" standard input; and for none, whatever is piped in.
-func jsonArgument(command *cobra.Command, args []string) (string, error) {
+func (a *app) jsonArgument(command *cobra.Command, args []string) (string, error) {
 	if len(args) > 0 && args[0] != "-" {
 		return args[0], nil
+	}
+	if a.visit != nil {
+		return "", errNotPortable
 	}
 	if info, err := os.Stdin.Stat(); len(args) == 0 && (err != nil || info.Mode()&os.ModeCharDevice != 0) {
 		return "", nil

@@ -20,7 +20,8 @@ type app struct {
 	json     bool
 	settings settings
 
-	started bool // this run started the session's process
+	started bool   // this run started the session's process
+	visit   *visit // set if this run is within that process
 }
 
 // Main runs the process's command line and returns its exit code. The program must be one that calls
@@ -31,6 +32,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	a := newApp()
+	completeChoices(a.root)
 	command, err := a.root.ExecuteContextC(ctx)
 	return a.exit(ctx, command, err)
 }
@@ -62,12 +64,12 @@ that a background process keeps open between commands.
 	_ = a.root.MarkPersistentFlagDirname("profile")
 
 	a.group("Set-up", a.setupCommand(), a.doctorCommand(), a.skillCommand())
-	a.group("Tabs and pages", a.openCommand(), a.readCommand(), a.captureCommand(), a.inspectCommand(),
-		a.tabsCommand(), a.requestCommand(), a.closeCommand(), a.annotateCommand())
-	a.group("Steps", append(a.stepCommands(), a.actCommand())...)
+	a.group("Tabs and pages", a.openCommand(), portable(a.readCommand()), a.captureCommand(), portable(a.inspectCommand()),
+		portable(a.tabsCommand()), a.requestCommand(), portable(a.closeCommand()), a.annotateCommand())
+	a.group("Steps", append(a.stepCommands(), portable(a.actCommand()))...)
 	a.group("Desktop", a.appCommand(), a.profileCommand(), a.installCommand())
 	a.group("Your browser and your approvals", a.manageCommand(), a.extensionCommand())
-	a.group("Tools and sessions", a.mcpCommand(), a.dshCommand(), a.callCommand(), a.toolsCommand(), a.stopCommand(), a.versionCommand())
+	a.group("Tools and sessions", a.mcpCommand(), a.dshCommand(), portable(a.callCommand()), a.toolsCommand(), a.stopCommand(), a.versionCommand())
 	a.root.AddCommand(a.daemonCommand())
 	return a
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/reins/reins/adapters/toolset"
 	"github.com/reins/reins/annotate"
 	"github.com/reins/reins/browser"
+	"github.com/reins/reins/internal/shortcut"
 )
 
 func (a *app) daemonCommand() *cobra.Command {
@@ -50,14 +51,15 @@ func (a *app) serveSession(ctx context.Context, in io.Reader, ready func()) erro
 		return err
 	}
 	set := toolset.New(session, tools)
-	return daemon.Server{
-		Greeting: daemon.Greeting{Version: reins.Version(), Settings: json.RawMessage(encode(a.settings))},
-		Idle:     time.Duration(a.settings.Idle),
-		Ready:    ready,
-		Close:    r.Close,
-		Handle: func(ctx context.Context, request daemon.Request) daemon.Response {
+	h := &host{
+		home: a.home, session: a.session, program: shortcut.Program(),
+		greeting: daemon.Greeting{Version: reins.Version(), Settings: json.RawMessage(encode(a.settings))},
+		handle: func(ctx context.Context, request daemon.Request) daemon.Response {
 			return respond(request, set.Call(ctx, request.Tool, json.RawMessage(request.Arguments)), session.Files())
 		},
+	}
+	return daemon.Server{
+		Greeting: h.greeting, Idle: time.Duration(a.settings.Idle), Ready: ready, Close: r.Close, Handle: h.handle, Run: h.run, Rest: h.rest,
 	}.Serve(ctx, address)
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // completeFiles leaves a command's arguments to the shell's own completion.
@@ -24,7 +25,21 @@ func choiceFlag[T ~string](command *cobra.Command, into *T, name, usage string, 
 		*into = T(value)
 		return nil
 	})
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	_ = command.Flags().SetAnnotation(name, choicesMark, words)
+}
+
+const choicesMark = "choices"
+
+// completeChoices is not for a guest, since cobra keeps what is registered for as long as the process lives.
+func completeChoices(command *cobra.Command) {
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		if words := flag.Annotations[choicesMark]; words != nil {
+			_ = command.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
+	for _, child := range command.Commands() {
+		completeChoices(child)
+	}
 }
 
 func tabFlag(command *cobra.Command, into *string) {

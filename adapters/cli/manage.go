@@ -11,6 +11,7 @@ import (
 	"github.com/reins/reins"
 	"github.com/reins/reins/browser/extension"
 	"github.com/reins/reins/internal/process"
+	"github.com/reins/reins/internal/shortcut"
 )
 
 func (a *app) manageCommand() *cobra.Command {
@@ -33,7 +34,7 @@ Whoever has the printed link can approve, so never show it to an agent.`,
 			if err := a.print(fmt.Sprintf("manage: %s\nsetup: %s", links.Manage, links.Setup), links); err != nil {
 				return err
 			}
-			if isTerminal(os.Stdout) {
+			if shortcut.IsTerminal(os.Stdout) {
 				command.PrintErrln("Keep these links to yourself. Press Ctrl-C when you are done.")
 				if !noOpen {
 					_ = process.OpenURL(links.Once) // the links are printed too

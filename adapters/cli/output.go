@@ -14,6 +14,7 @@ import (
 
 	"github.com/reins/reins/adapters/cli/internal/daemon"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/shortcut"
 )
 
 const exitHelp = `Exit codes: 0 done, 1 failed in the page, 2 bad arguments, 3 not granted, 4 timed out,
@@ -62,7 +63,7 @@ func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
 	}
 	_, _ = fmt.Fprintln(out, failed.Output)
 	if ctx.Err() != nil {
-		return 130
+		return shortcut.Interrupted
 	}
 	return exitCode(failed.Code)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/reins/reins/adapters/cli/internal/daemon"
 	"github.com/reins/reins/approval"
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/shortcut"
 )
 
 // address settles the home and the session's name, and says where that session is.
@@ -29,6 +30,9 @@ func (a *app) connect(ctx context.Context) (*daemon.Conn, error) {
 	address, err := a.address()
 	if err != nil {
 		return nil, err
+	}
+	if shortcut.Lost() {
+		return nil, address.Ended()
 	}
 	a.settings.normalize()
 	conn, err := daemon.Dial(ctx, address)
@@ -62,12 +66,11 @@ func (a *app) accept(running daemon.Greeting) error {
 
 // send makes one call in the session and returns what to print.
 func (a *app) send(ctx context.Context, request daemon.Request) (string, error) {
-	conn, err := a.connect(ctx)
-	if err != nil {
-		return "", coded(err)
+	deliver := a.sendBySocket
+	if a.visit != nil {
+		deliver = a.sendAsGuest
 	}
-	defer conn.Close()
-	response, err := conn.Call(ctx, request, a.terminal())
+	response, err := deliver(ctx, request)
 	if err != nil || response.Code == "" {
 		return response.Output, coded(err)
 	}
@@ -78,18 +81,21 @@ func (a *app) send(ctx context.Context, request daemon.Request) (string, error) 
 	return "", failedCall(response)
 }
 
+func (a *app) sendBySocket(ctx context.Context, request daemon.Request) (daemon.Response, error) {
+	conn, err := a.connect(ctx)
+	if err != nil {
+		return daemon.Response{}, err
+	}
+	defer conn.Close()
+	return conn.Call(ctx, request, a.terminal())
+}
+
 // terminal is the approver for a person who sits at this command, and nil where it runs in a pipe or a script.
 func (a *app) terminal() approval.Approver {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
+	if !shortcut.AtTerminal() {
 		return nil
 	}
 	return approval.Terminal(os.Stdin, os.Stderr)
-}
-
-func isTerminal(file *os.File) bool {
-	info, err := file.Stat()
-	null, _ := os.Stat(os.DevNull)
-	return err == nil && info.Mode()&os.ModeCharDevice != 0 && !os.SameFile(info, null)
 }
 
 // run makes one call and prints its result.

@@ -81,6 +81,10 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 func (s *settings) normalize() {
 	s.Profile, s.VisionBinary = absolute(s.Profile), absolute(s.VisionBinary)
 	s.Browser, s.Paths = program(s.Browser), absolutes(s.Paths)
+	s.order()
+}
+
+func (s *settings) order() {
 	for _, set := range []*[]string{&s.Tools, &s.Paths, &s.Sites, &s.Apps, &s.CDPHeaders} {
 		slices.Sort(*set)
 		*set = slices.Compact(*set)

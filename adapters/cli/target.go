@@ -1,27 +1,27 @@
 package cli
 
 import (
-	"regexp"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/reins/reins/browser"
+	"github.com/reins/reins/internal/lazy"
 )
 
 const targetHelp = `A TARGET is a ref from a snapshot (e5, f1e2), a CSS selector (with --frame, inside a frame), or x,y in
 pixels of the last capture. --role and --name can take its place.`
 
 var (
-	refForm   = regexp.MustCompile(`^(f\d+)?e\d+$`)
-	pointForm = regexp.MustCompile(`^(\d+(?:\.\d+)?), *(\d+(?:\.\d+)?)$`)
+	refForm   = lazy.Regexp(`^(f\d+)?e\d+$`)
+	pointForm = lazy.Regexp(`^(\d+(?:\.\d+)?), *(\d+(?:\.\d+)?)$`)
 )
 
 func parseTarget(text string) browser.Target {
-	if refForm.MatchString(text) {
+	if refForm().MatchString(text) {
 		return browser.Ref(text)
 	}
-	if match := pointForm.FindStringSubmatch(text); match != nil {
+	if match := pointForm().FindStringSubmatch(text); match != nil {
 		x, errX := strconv.ParseFloat(match[1], 64)
 		y, errY := strconv.ParseFloat(match[2], 64)
 		if errX == nil && errY == nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/reins/reins/adapters/cli"
+	_ "github.com/reins/reins/cmd/reins/internal/early" // may run the command, and exit
 )
 
 func main() { os.Exit(cli.Main()) }

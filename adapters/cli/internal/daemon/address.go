@@ -36,6 +36,12 @@ func At(home, name string) (Address, error) {
 
 func (a Address) file(extension string) string { return filepath.Join(a.dir, a.name+extension) }
 
+// Ended is the error of a call whose session went without answering it.
+func (a Address) Ended() error {
+	return fault.New(fault.Unavailable, "session %q ended during the call, which may have had an effect; see %s, and open the page again",
+		a.name, a.file(".log"))
+}
+
 // prepare makes the directory private, which is all that keeps other users from the socket.
 func (a Address) prepare() error {
 	if err := os.MkdirAll(a.dir, 0o700); err != nil {

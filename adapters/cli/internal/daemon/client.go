@@ -72,9 +72,7 @@ func (c *Conn) Call(ctx context.Context, request Request, approver approval.Appr
 		response, err = c.converse(ctx, approver)
 	}
 	if err != nil {
-		return Response{}, fault.New(fault.Unavailable,
-			"session %q ended during the call, which may have had an effect; see %s, and open the page again",
-			c.address.name, c.address.file(".log"))
+		return Response{}, c.address.Ended()
 	}
 	return response, nil
 }

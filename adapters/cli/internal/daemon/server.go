@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"net"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/approval"
+	"github.com/reins/reins/internal/shortcut"
 )
 
 // lastWords is how long a client has to take its response once the session is ending.
@@ -22,8 +24,10 @@ type Server struct {
 	Greeting Greeting
 	Idle     time.Duration // how long to live with no client
 	Handle   func(context.Context, Request) Response
-	Ready    func()       // called once clients can connect
-	Close    func() error // called at the end, before a successor can start
+	Run      func(context.Context, shortcut.Line) *shortcut.Outcome // nil declines
+	Rest     func()                                                 // called after each call, once its client is no longer waiting
+	Ready    func()                                                 // called once clients can connect
+	Close    func() error                                           // called at the end, before a successor can start
 }
 
 // Serve answers until ctx ends, a client stops the session, or it has been idle for long enough.
@@ -59,6 +63,10 @@ func (s Server) Serve(ctx context.Context, a Address) error {
 		go func() {
 			defer conn.Close()
 			stop := s.answer(ctx, conn)
+			if !stop {
+				_ = conn.Close()
+				s.Rest()
+			}
 			if rotating.TryLock() {
 				a.rotateLog()
 				rotating.Unlock()
@@ -99,17 +107,17 @@ func (s Server) answer(ctx context.Context, conn net.Conn) (stop bool) {
 	defer release()
 
 	reader := bufio.NewReader(conn)
-	var request Request
 	if json.NewEncoder(conn).Encode(s.Greeting) != nil {
 		return false
 	}
-	err := readLine(reader, &request)
+	text, err := takeLine(reader)
 	if errors.Is(err, errTooLong) {
 		_ = Response{Code: errTooLong.Code, Output: "error: " + errTooLong.Error()}.write(conn)
 	}
-	if err != nil || request.Stop {
-		return request.Stop
+	if err != nil {
+		return false
 	}
+
 	call, cancel := context.WithCancel(ctx)
 	defer cancel()
 	person := newAsker(conn)
@@ -117,11 +125,28 @@ func (s Server) answer(ctx context.Context, conn net.Conn) (stop bool) {
 		person.listen(reader)
 		cancel()
 	}()
+	if text[0] == shortcut.Mark {
+		_, _ = io.WriteString(conn, s.runLine(call, string(text)))
+		return false
+	}
+	var request Request
+	if json.Unmarshal(text, &request) != nil || request.Stop {
+		return request.Stop
+	}
 	if request.CanAsk {
 		call = approval.WithApprover(call, person)
 	}
 	_ = s.Handle(call, request).write(conn)
 	return false
+}
+
+func (s Server) runLine(ctx context.Context, text string) (answer string) {
+	if line, ok := shortcut.ParseLine(text); ok {
+		if outcome := s.Run(ctx, line); outcome != nil {
+			return outcome.String()
+		}
+	}
+	return "\n"
 }
 
 // idleTimer runs only while there is no client.

@@ -28,7 +28,7 @@ func serve(t *testing.T, a Address, handle func(Request) Response) (stop func())
 	go func() {
 		defer close(done)
 		assert.NoError(t, Server{
-			Idle: time.Hour, Ready: func() { close(ready) }, Close: func() error { return nil },
+			Idle: time.Hour, Rest: func() {}, Ready: func() { close(ready) }, Close: func() error { return nil },
 			Handle: func(_ context.Context, request Request) Response { return handle(request) },
 		}.Serve(ctx, a))
 	}()

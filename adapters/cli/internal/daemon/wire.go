@@ -2,7 +2,8 @@
 //
 // A connection carries one call: the server's [Greeting], then a [Request], then a [Response]. The client
 // cancels by closing its sending half, and still gets the response. Before that the server may send
-// questions for the person, to a client that said it can ask them.
+// questions for the person, to a client that said it can ask them. In place of a request
+// may come a whole command line; see package shortcut.
 package daemon
 
 import (
@@ -60,9 +61,16 @@ func readResponse(r *bufio.Reader) (Response, error) {
 	return Response{Output: output.String(), Code: fault.Code(code)}, err
 }
 
-// readLine drops a line that is too long, but reads it to its end, so that its sender gets to hear why.
 func readLine(r *bufio.Reader, into any) error {
-	var line []byte
+	line, err := takeLine(r)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(line, into)
+}
+
+// takeLine drops a line that is too long, but reads it to its end, so that its sender gets to hear why.
+func takeLine(r *bufio.Reader) (line []byte, err error) {
 	for {
 		part, err := r.ReadSlice('\n')
 		if len(line) <= maxLine {
@@ -70,12 +78,10 @@ func readLine(r *bufio.Reader, into any) error {
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
-		case err != nil:
-			return err
-		case len(line) > maxLine:
-			return errTooLong
+		case err == nil && len(line) > maxLine:
+			return nil, errTooLong
 		default:
-			return json.Unmarshal(line, into)
+			return line, err
 		}
 	}
 }

@@ -24,7 +24,7 @@ var directOnly = []string{
 	"^Example", "TestALaunchedBrowser", "TestCloseLeavesNothingBehind", "TestNothingOutlivesAKilledClient",
 	"TestABrowserThatDiesAtOnce", "TestAProfileKeepsLogins", "TestConnect", "TestABadEndpoint", "TestTheWindowShowsOnly",
 	"TestALostBrowser", "TestALostConnection", "TestAFrozenTabStallsNothingElse", "TestDownloadsStayInTheirDirectory",
-	"TestAnAttachedBrowserIsGivenPaths", "TestARemoteBrowser", "TestAnOverlayLeavesWhenItsDriverVanishes",
+	"TestAnAttachedBrowserIsGivenPaths", "TestARemoteBrowser", "TestAPoolsBlankTab", "TestAnOverlayLeavesWhenItsDriverVanishes",
 	// Chromium lets no extension interrupt a script.
 	"TestAPageThatAClickFreezes", "TestAPageThatFreezesByItself",
 }

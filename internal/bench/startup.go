@@ -15,15 +15,27 @@ const (
 	restAfterReset = 300 * time.Millisecond
 )
 
-// starts times each server from its spawn to a snapshot, alone with a browser that has one blank tab.
+// starts times each server from its spawn to a snapshot, alone with a browser that has one blank tab. All four use that tab.
+// With a second one there, and each told to open its own, the time includes a new tab.
 func (b *bench) starts(ctx context.Context) error {
 	if !b.wants("start") {
 		return nil
 	}
-	row := b.results.add("Start to first snapshot", "ms", goal{ratio: 2})
+	if err := b.timeStarts(ctx, b.results.add("Start to first snapshot", "ms", goal{ratio: 2}), false); err != nil {
+		return err
+	}
+	return b.timeStarts(ctx, b.results.add("Start to first snapshot, in a new tab", "ms", goal{}), true)
+}
+
+func (b *bench) timeStarts(ctx context.Context, row *row, inNewTab bool) error {
+	url := b.site.URL + startPage
 	for n := range cmp.Or(b.samples, 7) {
 		for _, name := range rotated(b.drivers, n) {
-			if err := b.browser.reset(ctx); err != nil {
+			err := b.browser.reset(ctx)
+			if err == nil && inNewTab {
+				err = b.browser.call(ctx, "", "Target.createTarget", object{"url": "about:blank"}, nil)
+			}
+			if err != nil {
 				return err
 			}
 			time.Sleep(restAfterReset)
@@ -32,8 +44,11 @@ func (b *bench) starts(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			spawned := reply{took: time.Since(began)}
-			r, err := s.see(ctx, "Thus far, our queries", s.visit(b.site.URL+startPage))
+			spawned, calls := reply{took: time.Since(began)}, s.visit(url)
+			if inNewTab {
+				calls = []call{s.newTab(url)}
+			}
+			r, err := s.see(ctx, "Thus far, our queries", calls)
 			row.time(name)(spawned.then(r), err)
 			s.close()
 		}

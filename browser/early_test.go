@@ -3,6 +3,7 @@
 package browser_test
 
 import (
+	"context"
 	"net/http"
 	"testing"
 	"time"
@@ -16,8 +17,11 @@ import (
 
 func TestAClickWhoseReleaseThePageHidesIsStillJudged(t *testing.T) {
 	p := open(t, `<script>addEventListener('pointerup', (e) => e.stopImmediatePropagation(), true)</script>
-		<button onclick="this.textContent = 'Done'">Go</button>`)
+		<button onclick="this.textContent = 'Done'">Go</button><a href="/next">Next</a>`)
+	p.site.Serve("/next", "<p>Elsewhere")
 	assertShows(t, p.act(Click(button("Go"))).Text, `button "Done" @`)
+	assert.Contains(t, p.act(Click(link("Next"))).Text, "Elsewhere")
+	assertShows(t, p.act(Back()).Text, `link "Next" @`)
 }
 
 // The page is at rest, and so is walked, while the request is under way. Only that walk meets the host for the first time.
@@ -44,4 +48,27 @@ func TestAPageThatWasInTheHistoryCacheBeforeWeCameIsRead(t *testing.T) {
 	p := r.adopt(t, site, r.tabAt(t, second), second)
 	assert.Contains(t, p.text(), "Second")
 	assert.Contains(t, p.act(Back()).Text, "restored")
+}
+
+func TestAWalkThatIsDroppedHidesNoChangeOfLabel(t *testing.T) {
+	p := open(t, `<button id=draft onclick="hit('draft')">Keep draft</button><button onclick="draft.textContent = 'Delete all'; fetch('/held')">Go</button>`)
+	gate, draft := p.site.Gate("/held", ""), p.ref(`button "Keep draft" @`)
+	ctx, cancel := context.WithCancel(t.Context())
+	receipt := p.background(ctx, Click(button("Go")))
+	gate.Await(t)
+	p.js(`new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve)))`)
+	cancel()
+	require.Empty(t, receipt().ID)
+	gate.Open()
+
+	p.fails(ErrStaleRef, Click(draft))
+	p.assertHits()
+}
+
+func TestAPasswordThatIsSetBehindADialogStaysHidden(t *testing.T) {
+	p := open(t, `<input type=password id=secret aria-label=Password><p id=shown></p>
+		<button onclick="if (confirm('Sure?')) secret.value = 'hunter2-xyzzy'">Make</button><button onclick="shown.textContent = 'It is ' + secret.value">Show</button>`)
+	p.act(Click(button("Make")))
+	p.act(AcceptDialog())
+	assert.Contains(t, p.act(Click(button("Show"))).Text, "It is •••")
 }

@@ -29,7 +29,7 @@ func values(list ...any) []*proto.RuntimeCallArgument {
 
 // start sends a call of an in-page method; finish collects it.
 func (w *world) start(method string, argument any) *cdp.Call {
-	request := w.invocation("function(...a){return reins.value(...a)}", method, argument, w.frame.nextRef, w.frame.prefix())
+	request := w.invocation("function(...a){return reins.value(...a)}", method, argument, w.frame.nextRef, w.frame.prefix(), w.told)
 	request.ReturnByValue, request.AwaitPromise = true, true
 	return w.send(request)
 }
@@ -51,6 +51,7 @@ func (w *world) finish(ctx context.Context, call *cdp.Call, result any) error {
 				Error   *fault.Error
 				Next    int
 				Secrets []string
+				Told    int
 			}
 		}
 		ExceptionDetails *proto.RuntimeExceptionDetails
@@ -62,7 +63,7 @@ func (w *world) finish(ctx context.Context, call *cdp.Call, result any) error {
 	if err := w.wait(ctx, call, &reply); err != nil {
 		return err
 	}
-	w.frame.nextRef = max(w.frame.nextRef, answer.Next)
+	w.frame.nextRef, w.told = max(w.frame.nextRef, answer.Next), max(w.told, answer.Told)
 	w.tab.browser.secrets.add(answer.Secrets...)
 	if answer.Error != nil {
 		return answer.Error

@@ -61,9 +61,7 @@ func (w *world) search(ctx context.Context, method string, argument any, result 
 func (w *world) searchOnce(ctx context.Context, method string, argument any, result searched) (suspecting, counting *cdp.Call, err error) {
 	if early := w.takeEarly(argument); early != nil {
 		suspecting, err = early.suspecting, json.Unmarshal(early.result, result)
-		if !result.hosts().Few {
-			w.start("clearSuspects", nil)
-		}
+		w.start("keepEarly", nil)
 	} else {
 		searching := w.start(method, argument)
 		if suspecting = w.suspects(false, false); !w.fewHosts {

@@ -27,6 +27,7 @@ type world struct {
 	overlays []*Overlay // those installed; guarded by browser.mu
 	hasBar   bool       // the Stop button has been shown; guarded likewise
 	settling *settling  // asked ahead
+	told     int        // how many of its passwords we have
 
 	document  proto.RuntimeRemoteObjectID // and listening, which are for [world.withListeners]
 	listening map[proto.DOMBackendNodeID]bool

@@ -13,7 +13,7 @@ class Refusal extends Error {
 /** @type {Record<string, (argument: any) => unknown>} */
 const methods = {
   walk, select, requireSelector, requireFrame, node, drift, state, checkedNow, extract, changed,
-  suspects, earlySuspects, clearSuspects, adopt, tellListening, watch, settle: settleAndWalk, redrawn, unwatch,
+  suspects, earlySuspects, keepEarly, adopt, tellListening, watch, settle: settleAndWalk, redrawn, unwatch,
   aim, aimThrough, focus, focused, requireTyped, drained, verdict, clickVerdict, landed, scroll, prepareFill: fillInTurn, prepareSelect, readBack: readBackInTurn, recheck, prepareUpload, fileInput, fileProbe, fileFacts,
   paste, copyBack, slid, pickOption, listState, prepareSearch, scrollOptions,
   view, showPoint, box, boxThrough, boxesThrough, controlBoxes, mark, unmark,
@@ -22,10 +22,11 @@ const methods = {
 
 const api = {
   /**
-   * Calls a method for its value. Go owns the ref counter, so that it outlives the document.
-   * @param {string} method @param {unknown} argument @param {number} next @param {string} prefix
+   * Calls a method for its value. Go owns the ref counter, so that it outlives the document. It also says
+   * how many passwords it has been told, since it does not read every reply.
+   * @param {string} method @param {unknown} argument @param {number} next @param {string} prefix @param {number} told
    */
-  async value(method, argument, next, prefix) {
+  async value(method, argument, next, prefix, told) {
     refs.next = Math.max(refs.next, next);
     refs.prefix = prefix;
     let reply;
@@ -35,7 +36,7 @@ const api = {
       if (!(error instanceof Refusal)) throw error;
       reply = { error: { code: error.code, message: error.message.toWellFormed() } };
     }
-    return { ...reply, next: refs.next, secrets: newSecrets.splice(0) };
+    return { ...reply, next: refs.next, secrets: secretList.slice(told), told: secretList.length };
   },
 
   /** @param {string} name @param {(kit: object) => Record<string, (argument: unknown) => unknown>} build */

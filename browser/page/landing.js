@@ -27,6 +27,9 @@ function landed() {
   landing.open();
 }
 
+// A document that has gone into the history cache gets no word from Go.
+addEventListener('pagehide', landed);
+
 /** @param {{kind: string, count: number}} click @returns {Promise<string>} as for verdict */
 async function clickVerdict({ kind, count }) {
   const armed = guard;

@@ -58,7 +58,9 @@ function finish(w, line, el, acts) {
   }
   const entry = entryOf(el);
   const labelled = line.name !== '' && (line.head === 'clickable' || (CONTENT_NAMED_ROLES.has(line.head) && line.head !== 'treeitem'));
-  entry.label = labelled ? labelOf(el) : null;
+  const label = labelled ? labelOf(el) : null;
+  if (w.unshown) w.unshown.set(entry, label);
+  else entry.label = label;
   line.tail = ` ${refs.prefix}e${entry.number}${states}`;
   if (el.getAttribute('draggable') === 'true') line.tail += ' draggable';
   if (el === w.focused) line.tail += ' focused';

@@ -14,11 +14,11 @@
 /** The controls that the last walk wrote. @type {Element[]} */
 let lastControls = [];
 
-/** @param {WalkOptions} options */
-function walk({ mode, scope, selector, budget, indent, allOptions, find }) {
+/** @param {WalkOptions} options @param {Labels | null} [unshown] */
+function walk({ mode, scope, selector, budget, indent, allOptions, find }, unshown = find && new Map()) {
   const probed = connectProbe();
   const walker = new Walker(find && CONTROL_ROLES.has(find.role) ? 'interactive' : mode, budget);
-  walker.allOptions = allOptions;
+  Object.assign(walker, { allOptions, unshown });
   if (scope === 'viewport') {
     walker.view = viewport();
     walker.strays = strays(walker.styles);

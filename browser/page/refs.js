@@ -1,6 +1,7 @@
 // Refs. An element keeps its number, unless a list reuses it for another item: then it gets a new one.
 
 /** @typedef {{number: number, element: WeakRef<Element>, item: Item | null, label: string | null}} Entry */
+/** @typedef {Map<Entry, string | null>} Labels */
 
 const refs = {
   next: 1,

@@ -10,6 +10,8 @@ const INTERIM = /(…|\.\.\.)\s*$|\b(loading|saving|sending|please wait)\b|加�
 
 const watching = {
   on: false,
+  /** How many have ended. */
+  batches: 0,
   /** Whether content has changed, and whether the last change looked like a progress message. */
   changed: false,
   interim: false,
@@ -91,6 +93,7 @@ function unwatch() {
   Reflect.get(window, 'navigation')?.removeEventListener('navigate', noteNavigation);
   removeEventListener('submit', noteNavigation, true);
   watching.on = watching.leaving = false;
+  watching.batches++;
   watching.animations.clear();
   watching.roots.clear();
 }

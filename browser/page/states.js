@@ -5,7 +5,7 @@ const passwordFields = new WeakSet();
 /** @type {Set<string>} */
 const knownSecrets = new Set();
 /** Passwords for Go to strike from page text, URLs and logs. @type {string[]} */
-const newSecrets = [];
+const secretList = [];
 
 const PICKER_TYPES = words('date time month week datetime-local color range');
 
@@ -26,7 +26,7 @@ function isSecret(el) {
 function keepSecret(value) {
   if (!value || knownSecrets.has(value)) return;
   knownSecrets.add(value);
-  newSecrets.push(value.toWellFormed());
+  secretList.push(value.toWellFormed());
 }
 
 /** @param {Element} el @returns {string} */

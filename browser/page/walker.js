@@ -44,6 +44,8 @@ class Walker {
   tooDeep = false;
   /** Whether long lists of options are written whole. */
   allOptions = false;
+  /** Where the labels of refs go if the agent may never see this walk. @type {Labels | null} */
+  unshown = null;
   /** Whether plain text includes what is in fields. */
   values = true;
   /** The element that the walk started from. @type {Element | null} */

@@ -60,8 +60,8 @@ func (d *Driver) Find(ctx context.Context, name string) (_ desktop.WindowInfo, o
 	if name != "android" && !strings.HasPrefix(name, prefix) {
 		return desktop.WindowInfo{}, false, nil
 	}
-	serial := strings.TrimSpace(strings.TrimPrefix(name[len("android"):], ":"))
-	found, err := d.usable(ctx, strings.TrimPrefix(serial, prefix))
+	serial := strings.TrimPrefix(strings.TrimSpace(strings.TrimPrefix(name[len("android"):], ":")), prefix)
+	found, err := d.usable(ctx, serial)
 	if errors.Is(err, errNoServer) {
 		d.server.start(ctx)
 		found, err = d.usable(ctx, serial)

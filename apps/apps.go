@@ -72,14 +72,9 @@ func (a *Apps) require(ctx context.Context, exe string) error {
 
 func (a *Apps) log(op, exe string, err error) {
 	session := a.desktop.Session()
-	if session == nil || errors.Is(err, fault.ApprovalPending) {
-		return
+	if session != nil && !errors.Is(err, fault.ApprovalPending) {
+		session.Record(approval.Action{Op: op, App: approval.AppName(exe), Outcome: fault.Outcome(err)})
 	}
-	outcome := "ok"
-	if err != nil {
-		outcome = string(fault.From(err).Code)
-	}
-	session.Record(approval.Action{Op: op, App: approval.AppName(exe), Outcome: outcome})
 }
 
 // quote shows foreign text in a result.

@@ -231,7 +231,7 @@ func (c *Client) failure(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return fault.From(context.Cause(ctx))
 	}
-	if _, coded := errors.AsType[*fault.Error](err); coded || errors.Is(err, transport.ErrAuthorizationRequired) || errors.Is(err, transport.ErrOAuthAuthorizationRequired) {
+	if _, coded := errors.AsType[*fault.Error](err); coded || wantsCredentials(err) {
 		return err
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {

@@ -125,8 +125,8 @@ func (c *Connection) approve(ctx context.Context) error {
 	if err != nil || session == nil {
 		return err
 	}
-	r := content.find(connector.ID)
-	if r == nil || r.Serial != c.lease.serial {
+	r := content.unchanged(connector.ID, c.lease.serial)
+	if r == nil {
 		return errWithdrawn
 	}
 	trusted := slices.ContainsFunc(content.Settings.Trusted, func(publisher string) bool { return strings.EqualFold(publisher, connector.Publisher) })
@@ -148,18 +148,13 @@ func (c *Connection) approve(ctx context.Context) error {
 
 // remember stores what the person has approved for the app, or with no digest that they have taken it back.
 func (c *Connection) remember(digest string) error {
-	return c.pool.hub.file.Update(func(s *stored) error {
-		r := s.find(c.connector.ID)
-		if r == nil || r.Serial != c.lease.serial {
-			return errWithdrawn
-		}
+	return c.pool.hub.amend(c.connector.ID, c.lease.serial, func(r *record) {
 		if r.Approved == nil {
 			r.Approved = map[string]string{}
 		}
 		if r.Approved[c.app] = digest; digest == "" {
 			delete(r.Approved, c.app)
 		}
-		return nil
 	})
 }
 

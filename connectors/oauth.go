@@ -42,28 +42,17 @@ type tokens struct {
 
 func (t tokens) GetToken(context.Context) (*transport.Token, error) {
 	content, err := t.hub.load()
-	if r := content.find(t.id); r != nil && r.Serial == t.serial && r.SignIn != nil && r.SignIn.Token != nil {
+	if r := content.unchanged(t.id, t.serial); r != nil && r.SignIn != nil && r.SignIn.Token != nil {
 		return new(*r.SignIn.Token), nil
 	}
 	return nil, errors.Join(err, transport.ErrNoToken)
 }
 
 func (t tokens) SaveToken(_ context.Context, token *transport.Token) error {
-	return t.update(func(r *record) {
+	return t.hub.amend(t.id, t.serial, func(r *record) {
 		if r.SignIn != nil {
 			r.SignIn.Token = token
 		}
-	})
-}
-
-func (t tokens) update(change func(*record)) error {
-	return t.hub.file.Update(func(s *stored) error {
-		r := s.find(t.id)
-		if r == nil || r.Serial != t.serial {
-			return errWithdrawn
-		}
-		change(r)
-		return nil
 	})
 }
 
@@ -88,9 +77,13 @@ func (h *Hub) oauth(id string, serial int, endpoint string) *transport.OAuthConf
 	}
 }
 
+func wantsCredentials(err error) bool {
+	return errors.Is(err, transport.ErrAuthorizationRequired) || errors.Is(err, transport.ErrOAuthAuthorizationRequired)
+}
+
 // unauthorized turns a server's 401 into a sign-in that waits for the person. It returns other errors as they are.
 func (c *Connection) unauthorized(ctx context.Context, err error) error {
-	if !errors.Is(err, transport.ErrAuthorizationRequired) && !errors.Is(err, transport.ErrOAuthAuthorizationRequired) {
+	if !wantsCredentials(err) {
 		return err
 	}
 	h, id := c.pool.hub, quote(c.connector.ID)
@@ -154,7 +147,7 @@ func (c *Connection) beginSignIn(ctx context.Context, metadata string) (err erro
 		if err != nil {
 			return err
 		}
-		return tokens{h, id, l.serial}.update(func(r *record) {
+		return h.amend(id, l.serial, func(r *record) {
 			r.SignIn = &signedIn{handler.GetClientID(), handler.GetClientSecret(), handler.GetCredentialsIssuer(), handler.GetTokenEndpointAuthMethod(), metadata, token}
 		})
 	}

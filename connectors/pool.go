@@ -1,7 +1,6 @@
 package connectors
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,12 +75,6 @@ func (p *Pool) requireApp(ctx context.Context, app string) error {
 	return p.session.RequireApp(ctx, app)
 }
 
-// Choice names what to connect to, in one of two ways.
-type Choice struct {
-	Connector     string    `json:"connector,omitempty"` // an id from [Pool.Discover], or any name in the Registry
-	Configuration *Proposal `json:"configuration,omitempty"`
-}
-
 // Connect reaches a granted app, by its executable, through a connector. It asks the person, and installs,
 // where that is needed. A second call returns the same connection.
 func (p *Pool) Connect(ctx context.Context, app string, choice Choice) (_ *Connection, err error) {
@@ -115,60 +108,6 @@ func (p *Pool) Connect(ctx context.Context, app string, choice Choice) (_ *Conne
 		return nil, err
 	}
 	return c, nil
-}
-
-// resolve finds a definition and stores it, so that the person can fill in its form or revoke it.
-func (h *Hub) resolve(ctx context.Context, choice Choice) (*record, error) {
-	content, err := h.load()
-	if err != nil {
-		return nil, err
-	}
-	c, err := h.definition(ctx, choice, content)
-	if err != nil {
-		return nil, err
-	}
-	if r := content.find(c.ID); r != nil && (c.Source != SourceImported || r.Connector.digest(nil) == c.digest(nil)) {
-		return r, nil
-	}
-	var r *record
-	err = h.update(func(s *stored) error {
-		if r = s.find(c.ID); r == nil || r.Connector.Source == SourceImported && r.Connector.digest(nil) != c.digest(nil) {
-			r = s.put(Definition{Connector: c})
-			r.Apps = nil
-		}
-		return nil
-	})
-	return r, err
-}
-
-func (h *Hub) definition(ctx context.Context, choice Choice, content stored) (Connector, error) {
-	id := strings.TrimSpace(choice.Connector)
-	switch r := content.find(id); {
-	case choice.Configuration != nil:
-		c, err := choice.Configuration.connector()
-		if err != nil {
-			return c, fault.Prefix("configuration", err)
-		}
-		return c, nil
-	case id == "":
-		return Connector{}, invalid("give a connector from app_discover, or a configuration")
-	case r != nil && r.Connector.Source != SourceImported:
-		return r.Connector, nil
-	}
-	for _, k := range catalogue() {
-		if k.ID == id {
-			return k.Connector, nil
-		}
-	}
-	if strings.Contains(id, ":") {
-		imported, _ := h.imports(ctx, true)
-		if i := slices.IndexFunc(imported, func(d Definition) bool { return d.Connector.ID == id }); i >= 0 {
-			return imported[i].Connector, nil
-		}
-	} else if strings.Contains(id, "/") {
-		return h.registry.lookup(ctx, id)
-	}
-	return Connector{}, fault.New(fault.NotFound, "there is no connector %s; take an id from app_discover", quote(id))
 }
 
 // connection returns the one for this app and this state of a connector, which is yet to be opened if it is new.
@@ -231,6 +170,6 @@ func (p *Pool) Connection(app, id string) (*Connection, error) {
 
 func (p *Pool) record(op, app string, err error) {
 	if p.session != nil && !errors.Is(err, fault.ApprovalPending) {
-		p.session.Record(approval.Action{Op: op, App: app, Outcome: string(cmp.Or(fault.From(err), &fault.Error{Code: "ok"}).Code)})
+		p.session.Record(approval.Action{Op: op, App: app, Outcome: fault.Outcome(err)})
 	}
 }

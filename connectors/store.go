@@ -47,6 +47,14 @@ func (s *stored) find(id string) *record {
 	return nil
 }
 
+// unchanged returns a connector's record, unless that has been changed, revoked or removed since it had a serial.
+func (s *stored) unchanged(id string, serial int) *record {
+	if r := s.find(id); r != nil && r.Serial == serial {
+		return r
+	}
+	return nil
+}
+
 func (s *stored) existing(id string) (*record, error) {
 	if r := s.find(id); r != nil {
 		return r, nil

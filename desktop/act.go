@@ -173,25 +173,6 @@ func (r *run) prepare(ctx context.Context, arrived time.Time) (err error) {
 	return nil
 }
 
-// live returns the snapshot that a batch may use.
-func (v *view) live(id string, now time.Time) (*reading, error) {
-	r := v.held
-	if r != nil && !v.waitFrom.IsZero() {
-		r.taken, v.waitFrom = r.taken.Add(now.Sub(v.waitFrom)), time.Time{}
-	}
-	switch {
-	case r == nil && id == "":
-		return nil, Errorf(ErrReadRequired, "there is no snapshot of this window; call app_desktop")
-	case r == nil || id != "" && id != r.id:
-		return nil, Errorf(ErrStaleSnapshot, "%s is not this window's latest snapshot; call app_desktop", quote(id))
-	case r.spent:
-		return nil, Errorf(ErrStaleSnapshot, "a batch has spent that snapshot; call app_desktop, or pass observe to get the next one with each receipt")
-	case now.Sub(r.taken) > snapshotLife:
-		return nil, Errorf(ErrStaleSnapshot, "that snapshot is over %.0f seconds old; call app_desktop", snapshotLife.Seconds())
-	}
-	return r, nil
-}
-
 func (r *run) runSteps(ctx context.Context) error {
 	if !r.onlyWaits() {
 		if err := explain(ctx, r.entry.input.Take(ctx)); err != nil {

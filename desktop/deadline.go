@@ -38,15 +38,7 @@ func explain(ctx context.Context, err error) error {
 
 // poll looks until it is done, patience runs out or ctx ends, since apps announce changes unreliably.
 func poll(ctx context.Context, patience time.Duration, look func() (done bool, err error)) (done bool, err error) {
-	end := time.Now().Add(patience)
-	for gap := time.Millisecond; ; gap = min(2*gap, 50*time.Millisecond) {
-		if done, err = look(); done || err != nil || !time.Now().Before(end) {
-			return done, err
-		}
-		if err := pause(ctx, min(gap, time.Until(end))); err != nil {
-			return false, err
-		}
-	}
+	return wait.Poll(ctx, patience, time.Millisecond, 50*time.Millisecond, look)
 }
 
 func pause(ctx context.Context, length time.Duration) error {

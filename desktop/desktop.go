@@ -143,12 +143,7 @@ func (d *Desktop) require(ctx context.Context, app string, foreground bool) erro
 }
 
 func (d *Desktop) record(op, app string, err error) {
-	if d.session == nil || errors.Is(err, fault.ApprovalPending) {
-		return
+	if d.session != nil && !errors.Is(err, fault.ApprovalPending) {
+		d.session.Record(approval.Action{Op: op, App: approval.AppName(app), Outcome: fault.Outcome(err)})
 	}
-	outcome := "ok"
-	if err != nil {
-		outcome = string(fault.From(err).Code)
-	}
-	d.session.Record(approval.Action{Op: op, App: approval.AppName(app), Outcome: outcome})
 }

@@ -23,7 +23,7 @@ const (
 
 // gather reads the tree and the pixels side by side, and falls back on the pixels where there is no tree.
 func (d *Desktop) gather(ctx context.Context, s scene, asked request) (r *reading, err error) {
-	r = &reading{request: asked, window: s.WindowInfo, batches: s.batches.Load(), size: fitted(s.Bounds.Size())}
+	r = newReading(s, asked)
 	capture := sync.OnceValue(func() (err error) {
 		r.pixels, err = d.capture(ctx, s)
 		return err

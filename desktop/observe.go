@@ -103,7 +103,7 @@ func (r *run) glance(ctx context.Context) (s scene, now *reading, err error) {
 		if s, ok = r.next(ctx, s); !ok {
 			return s, nil, nil
 		}
-		now = &reading{request: request{tree: true}, window: s.WindowInfo, batches: s.batches.Load(), size: fitted(s.Bounds.Size())}
+		now = newReading(s, request{tree: true})
 		if err = r.walk(ctx, s, now); err == nil {
 			now.walked, now.digest = time.Now(), now.fingerprint()
 			return s, now, nil

@@ -42,6 +42,10 @@ type reading struct {
 	pages   []page // where each page that has been announced starts
 }
 
+func newReading(s scene, asked request) *reading {
+	return &reading{request: asked, window: s.WindowInfo, batches: s.batches.Load(), size: fitted(s.Bounds.Size())}
+}
+
 func (r *reading) release() {
 	if r != nil && r.tree != nil && r.tree.Release != nil {
 		r.tree.Release()
@@ -52,6 +56,25 @@ func (r *reading) release() {
 func (v *view) hold(r *reading) {
 	v.held.release()
 	v.held, v.waitFrom = r, time.Time{}
+}
+
+// live returns the snapshot that a batch may use.
+func (v *view) live(id string, now time.Time) (*reading, error) {
+	r := v.held
+	if r != nil && !v.waitFrom.IsZero() {
+		r.taken, v.waitFrom = r.taken.Add(now.Sub(v.waitFrom)), time.Time{}
+	}
+	switch {
+	case r == nil && id == "":
+		return nil, Errorf(ErrReadRequired, "there is no snapshot of this window; call app_desktop")
+	case r == nil || id != "" && id != r.id:
+		return nil, Errorf(ErrStaleSnapshot, "%s is not this window's latest snapshot; call app_desktop", quote(id))
+	case r.spent:
+		return nil, Errorf(ErrStaleSnapshot, "a batch has spent that snapshot; call app_desktop, or pass observe to get the next one with each receipt")
+	case now.Sub(r.taken) > snapshotLife:
+		return nil, Errorf(ErrStaleSnapshot, "that snapshot is over %.0f seconds old; call app_desktop", snapshotLife.Seconds())
+	}
+	return r, nil
 }
 
 // viewOf returns a window's view, and frees those that nobody has used for long.

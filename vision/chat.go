@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/reins/reins/internal/fault"
+	"github.com/reins/reins/internal/wait"
 )
 
 const (
@@ -62,24 +63,21 @@ func (m Model) chat(ctx context.Context, messages []message, wantJSON bool) (str
 		return "", invalid("the model's extra body: %w", err)
 	}
 	for attempt := 0; ; attempt++ {
-		answer, wait, err := m.attempt(ctx, body)
+		answer, delay, err := m.attempt(ctx, body)
 		switch {
 		case ctx.Err() != nil:
 			return "", fault.From(context.Cause(ctx))
-		case err == nil || wait < 0 || attempt >= *m.Retries:
+		case err == nil || delay < 0 || attempt >= *m.Retries:
 			return answer, err
-		case wait > maxRetryAfter:
-			return "", fault.New(fault.Unavailable, "the vision model asks to be left alone for %s; try again then", wait.Round(time.Second))
+		case delay > maxRetryAfter:
+			return "", fault.New(fault.Unavailable, "the vision model asks to be left alone for %s; try again then", delay.Round(time.Second))
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-		}
+		_ = wait.Sleep(ctx, delay) // the next attempt reports the end of ctx
 	}
 }
 
 // attempt also says how long to wait before another, or with a negative time that none would help.
-func (m Model) attempt(ctx context.Context, body []byte) (answer string, wait time.Duration, _ error) {
+func (m Model) attempt(ctx context.Context, body []byte) (answer string, delay time.Duration, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, m.Timeout)
 	defer cancel()
 	response, data, err := m.post(ctx, body) //nolint:bodyclose // post has read and closed it
@@ -96,10 +94,10 @@ func (m Model) attempt(ctx context.Context, body []byte) (answer string, wait ti
 	}
 	switch status := response.StatusCode; {
 	case status != http.StatusOK:
-		if wait = -1; status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout {
-			wait = retryAfter(response.Header.Get("Retry-After"), m.RetryInterval)
+		if delay = -1; status >= 500 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout {
+			delay = retryAfter(response.Header.Get("Retry-After"), m.RetryInterval)
 		}
-		return "", wait, fault.New(fault.Unavailable, "the vision model answered %d: %s", status, m.quote(string(data)))
+		return "", delay, fault.New(fault.Unavailable, "the vision model answered %d: %s", status, m.quote(string(data)))
 	case json.Unmarshal(data, &reply) != nil || len(reply.Choices) == 0 || reply.Choices[0].Message.text() == "":
 		return "", m.RetryInterval, fault.New(fault.Unavailable, "the vision model gave no answer: %s", m.quote(string(data)))
 	case reply.Choices[0].FinishReason == "length":

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -210,7 +211,7 @@ func (s *Status) String() string {
 	h.Add("backend", string(s.Backend))
 	h.Add("destination", s.Destination)
 	if s.Authenticated != nil {
-		h.Add("authenticated", map[bool]string{true: "true", false: "false"}[*s.Authenticated])
+		h.Add("authenticated", strconv.FormatBool(*s.Authenticated))
 	}
 	return h.With("")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/reins/reins/internal/budget"
 	"github.com/reins/reins/internal/fault"
 	"github.com/reins/reins/internal/lazy"
+	"github.com/reins/reins/internal/wait"
 )
 
 // Page is a tab as a [Surface].
@@ -99,12 +100,10 @@ func (p *page) Send(ctx context.Context, input Input) (Receipt, error) {
 	case InputBack:
 		steps = append(steps, browser.Back())
 	case InputWait:
-		select {
-		case <-time.After(time.Second):
-			return Receipt{}, nil
-		case <-ctx.Done():
+		if wait.Sleep(ctx, time.Second) != nil {
 			return Receipt{}, fault.From(context.Cause(ctx))
 		}
+		return Receipt{}, nil
 	}
 	receipt, err := p.run(ctx, steps...)
 	// A snapshot does not tell a list to choose from from one to type in, and the page refuses the wrong op unsent.

@@ -2,7 +2,9 @@ package manager
 
 import (
 	"context"
+	"net/http"
 
+	"github.com/reins/reins"
 	"github.com/reins/reins/approval"
 	"github.com/reins/reins/browser/extension"
 	"github.com/reins/reins/connectors"
@@ -46,43 +48,35 @@ type click struct {
 	Accept  bool            `json:"accept"`
 }
 
-func (m *Manager) answer(_ context.Context, in click) (any, error) {
-	session, err := m.session(in.Session)
-	if err != nil {
-		return nil, err
-	}
+// inSession serves a click that is about one conversation.
+func (m *Manager) inSession(do func(context.Context, *reins.Session, click) (any, error)) http.Handler {
+	return operation(func(ctx context.Context, in click) (any, error) {
+		session, err := m.session(in.Session)
+		if err != nil {
+			return nil, err
+		}
+		return do(ctx, session, in)
+	})
+}
+
+func answer(_ context.Context, session *reins.Session, in click) (any, error) {
 	return nil, session.Approval().Answer(in.ID, approval.Answer{Scope: in.Scope})
 }
 
-func (m *Manager) revoke(_ context.Context, in click) (any, error) {
-	session, err := m.session(in.Session)
-	if err != nil {
-		return nil, err
-	}
+func revoke(_ context.Context, session *reins.Session, in click) (any, error) {
 	return nil, session.Approval().Revoke(in.ID)
 }
 
-func (m *Manager) unlock(_ context.Context, in click) (any, error) {
-	session, err := m.session(in.Session)
-	if err == nil {
-		session.Approval().Locks().Clear(in.ID)
-	}
-	return nil, err
+func unlock(_ context.Context, session *reins.Session, in click) (any, error) {
+	session.Approval().Locks().Clear(in.ID)
+	return nil, nil
 }
 
-func (m *Manager) choices(ctx context.Context, in click) (any, error) {
-	session, err := m.session(in.Session)
-	if err != nil {
-		return nil, err
-	}
+func choices(ctx context.Context, session *reins.Session, _ click) (any, error) {
 	return session.Browser().Choices(ctx)
 }
 
-func (m *Manager) give(ctx context.Context, in click) (any, error) {
-	session, err := m.session(in.Session)
-	if err != nil {
-		return nil, err
-	}
+func give(ctx context.Context, session *reins.Session, in click) (any, error) {
 	return nil, session.GiveTab(ctx, in.Tab)
 }
 

@@ -112,20 +112,18 @@ func (d *Driver) Present(ctx context.Context, window desktop.WindowInfo) error {
 	if _, err := d.ask(ctx, "bring_to_front", address(window), &struct{}{}); err != nil {
 		return err
 	}
-	const patience, pause = 3 * time.Second, 20 * time.Millisecond
-	for end := time.Now().Add(patience); ; {
+	const patience, gap = 3 * time.Second, 20 * time.Millisecond
+	covered := false
+	focused, err := wait.Poll(ctx, patience, gap, gap, func() (bool, error) {
 		now, above, err := d.find(ctx, window.ID)
-		late := time.Now().After(end)
-		switch {
-		case err != nil || now.Focused:
-			return err
-		case late && !now.Minimized && !slices.ContainsFunc(above, func(w desktop.WindowInfo) bool { return w.PID != now.PID && w.Bounds.Overlaps(now.Bounds) }):
-			return nil
-		case late:
-			return desktop.Errorf(desktop.ErrCovered, "the system kept the window from coming to the front; ask the person to click it")
-		}
-		if wait.Sleep(ctx, pause) != nil {
-			return fault.From(context.Cause(ctx))
-		}
+		covered = now.Minimized || slices.ContainsFunc(above, func(w desktop.WindowInfo) bool { return w.PID != now.PID && w.Bounds.Overlaps(now.Bounds) })
+		return now.Focused, err
+	})
+	switch {
+	case err != nil:
+		return fault.From(err)
+	case !focused && covered:
+		return desktop.Errorf(desktop.ErrCovered, "the system kept the window from coming to the front; ask the person to click it")
 	}
+	return nil
 }

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/reins/reins/desktop"
 	"github.com/reins/reins/internal/install"
+	"github.com/reins/reins/internal/wait"
 )
 
 // Unread is the name of a line or an area that there was no time to read. The next call goes on with those.
@@ -28,7 +28,7 @@ const (
 // Engine is a [desktop.Recognizer]. It is safe for concurrent use, and reads one picture at a time.
 type Engine struct {
 	dir  string
-	turn *semaphore.Weighted // guards the rest
+	turn wait.Turn // guards the rest
 
 	models *models
 	idle   *time.Timer
@@ -36,7 +36,7 @@ type Engine struct {
 }
 
 // New returns an engine for what [Install] puts in dir, now or later. It loads nothing until it is used.
-func New(dir string) *Engine { return &Engine{dir: installDir(dir), turn: semaphore.NewWeighted(1)} }
+func New(dir string) *Engine { return &Engine{dir: installDir(dir), turn: wait.NewTurn()} }
 
 // Installed reports whether the engine's files are all there.
 func (e *Engine) Installed() bool {
@@ -50,10 +50,10 @@ func (e *Engine) Recognize(ctx context.Context, picture *image.RGBA) ([]desktop.
 	if deadline, ok := ctx.Deadline(); ok && deadline.Add(-reserve).Before(stop) {
 		stop = deadline.Add(-min(reserve, time.Until(deadline)/3))
 	}
-	if e.turn.Acquire(ctx, 1) != nil {
+	if e.turn.Take(ctx) != nil {
 		return nil, context.Cause(ctx)
 	}
-	defer e.turn.Release(1)
+	defer e.turn.Leave()
 	if err := e.load(); err != nil {
 		return nil, err
 	}
@@ -93,8 +93,8 @@ func (e *Engine) load() (err error) {
 		return desktop.Errorf(desktop.ErrUnavailable, "text recognition is installed and did not load: %w; %s", err, loadAdvice)
 	}
 	e.idle = time.AfterFunc(idleLife, func() {
-		if e.turn.TryAcquire(1) {
-			defer e.turn.Release(1)
+		if e.turn.Try() {
+			defer e.turn.Leave()
 			e.unload()
 		}
 	})
@@ -111,10 +111,10 @@ func (e *Engine) unload() {
 
 // Close waits for a picture that is being read, and frees the models.
 func (e *Engine) Close() error {
-	if err := e.turn.Acquire(context.Background(), 1); err != nil {
+	if err := e.turn.Take(context.Background()); err != nil {
 		return err
 	}
-	defer e.turn.Release(1)
+	defer e.turn.Leave()
 	e.closed = true
 	e.unload()
 	return nil

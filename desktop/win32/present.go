@@ -80,10 +80,7 @@ func (h hwnd) attach() (detach func()) {
 
 // await polls, since most changes of window state are announced only to a thread with a message loop.
 func await(ctx context.Context, patience time.Duration, done func() bool) bool {
-	for end := time.Now().Add(patience); !done(); {
-		if time.Now().After(end) || wait.Sleep(ctx, 5*time.Millisecond) != nil {
-			return false
-		}
-	}
-	return true
+	const gap = 5 * time.Millisecond
+	met, _ := wait.Poll(ctx, patience, gap, gap, func() (bool, error) { return done(), nil })
+	return met
 }

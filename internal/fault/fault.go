@@ -80,6 +80,14 @@ func From(err error) *Error {
 	return &Error{Code: Unavailable, Message: err.Error(), cause: err}
 }
 
+// Outcome is how the activity log names a result: "ok", or the error's code.
+func Outcome(err error) string {
+	if err == nil {
+		return "ok"
+	}
+	return string(From(err).Code)
+}
+
 // Prefix puts context, such as the name of a field, before the message of err.
 func Prefix(prefix string, err error) *Error {
 	e := *From(err)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/reins/reins/internal/wait"
 )
 
 // Limits bound the claimed files of all the sessions of a state directory together.
@@ -37,10 +39,7 @@ func (l Limits) Watch(home string, interval time.Duration) (stop func()) {
 			if last, err := os.Stat(stampOf(home)); err != nil || time.Since(last.ModTime()).Abs() >= interval {
 				l.Sweep(ctx, home)
 			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(interval):
-			}
+			_ = wait.Sleep(ctx, interval)
 		}
 	}()
 	return func() {

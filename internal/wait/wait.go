@@ -1,4 +1,4 @@
-// Package wait has the waits that a context can end. Each then returns the context's Err.
+// Package wait has the waits that a context can end. Each but [Poll] then returns the context's Err.
 package wait
 
 import (
@@ -13,6 +13,20 @@ func Sleep(ctx context.Context, length time.Duration) error {
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+// Poll looks until it is done, fails or patience runs out, with gaps that double from first to longest.
+// It looks at least once, and once more at the end. If ctx ends in a gap, it returns the cause.
+func Poll(ctx context.Context, patience, first, longest time.Duration, look func() (done bool, err error)) (done bool, err error) {
+	end := time.Now().Add(patience)
+	for gap := first; ; gap = min(2*gap, longest) {
+		if done, err = look(); done || err != nil || !time.Now().Before(end) {
+			return done, err
+		}
+		if Sleep(ctx, min(gap, time.Until(end))) != nil {
+			return false, context.Cause(ctx)
+		}
 	}
 }
 

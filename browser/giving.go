@@ -142,9 +142,5 @@ func (t *Tab) record(op string, err error) {
 	if t.policy.session == nil {
 		return
 	}
-	outcome := "ok"
-	if err != nil {
-		outcome = string(fault.From(err).Code)
-	}
-	t.policy.session.Record(approval.Action{Op: op, Tab: t.id, Site: origin(t.location()), Outcome: outcome})
+	t.policy.session.Record(approval.Action{Op: op, Tab: t.id, Site: origin(t.location()), Outcome: fault.Outcome(err)})
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/reins/reins/internal/clients"
 	"github.com/reins/reins/internal/fault"
 )
 
@@ -21,19 +22,20 @@ type Import struct {
 }
 
 // UsualImports lists where Claude, Cursor and VS Code keep the servers that the person has for all projects.
-func UsualImports() (imports []Import) {
-	if home, err := os.UserHomeDir(); err == nil {
-		imports = append(imports,
-			Import{"claude-code", "Claude Code", filepath.Join(home, ".claude.json")},
-			Import{"cursor", "Cursor", filepath.Join(home, ".cursor", "mcp.json")})
+func UsualImports() []Import {
+	path := func(name string) string {
+		client, _ := clients.Find(name)
+		return client.Path
 	}
-	if config, err := os.UserConfigDir(); err == nil {
-		imports = append(imports,
-			Import{"claude", "Claude Desktop", filepath.Join(config, "Claude", "claude_desktop_config.json")},
-			Import{"vscode", "VS Code", filepath.Join(config, "Code", "User", "mcp.json")},
-			Import{"vscode-settings", "VS Code", filepath.Join(config, "Code", "User", "settings.json")})
-	}
-	return imports
+	vscode := path("vscode")
+	// With no home directory, the paths are relative.
+	return slices.DeleteFunc([]Import{
+		{"claude-code", "Claude Code", path("claude-code")},
+		{"cursor", "Cursor", path("cursor")},
+		{"claude", "Claude Desktop", path("claude-desktop")},
+		{"vscode", "VS Code", vscode},
+		{"vscode-settings", "VS Code", filepath.Join(filepath.Dir(vscode), "settings.json")},
+	}, func(i Import) bool { return !filepath.IsAbs(i.Path) })
 }
 
 // load returns those of its servers that are enabled and that Reins can speak to.

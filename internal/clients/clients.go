@@ -33,7 +33,7 @@ type Client struct {
 
 // Names lists the clients that [Find] knows. It looks at no file, since every command's start asks for it.
 func Names() (names []string) {
-	for _, client := range known("") {
+	for _, client := range known() {
 		names = append(names, client.Name)
 	}
 	return names
@@ -48,13 +48,13 @@ func claudeDir() string {
 	return filepath.Join(config, "Claude")
 }
 
-// known lists the clients, with their files on this machine.
-func known(claude string) []Client {
+// known lists the clients, with their files on this machine. [Find] adds the directory of Claude Desktop's.
+func known() []Client {
 	home, _ := os.UserHomeDir()
 	config, _ := os.UserConfigDir()
 	return []Client{
 		{"claude-code", filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json"), "mcpServers", true},
-		{"claude-desktop", filepath.Join(claude, "claude_desktop_config.json"), "mcpServers", false},
+		{"claude-desktop", "claude_desktop_config.json", "mcpServers", false},
 		{"cursor", filepath.Join(home, ".cursor", "mcp.json"), "mcpServers", false},
 		{"vscode", filepath.Join(config, "Code", "User", "mcp.json"), "servers", true},
 		{"codex", filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"), "", false},
@@ -65,8 +65,11 @@ func known(claude string) []Client {
 // Find knows a client by its name as people write it, such as "VS Code" or "Gemini CLI".
 func Find(name string) (Client, bool) {
 	fold := strings.NewReplacer(" ", "", "-", "", "_", "", "cli", "")
-	for _, client := range known(claudeDir()) {
+	for _, client := range known() {
 		if fold.Replace(client.Name) == fold.Replace(strings.ToLower(name)) {
+			if client.Name == "claude-desktop" {
+				client.Path = filepath.Join(claudeDir(), client.Path)
+			}
 			return client, true
 		}
 	}

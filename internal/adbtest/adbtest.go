@@ -3,11 +3,13 @@ package adbtest
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,22 +22,47 @@ type Server struct {
 	Address string
 	Port    int
 	home    string
+	stops   []func()
 }
 
-// Start runs a server that looks for no USB device, emulator or network service.
+// Start runs a server until the test ends.
 func Start(t *testing.T) *Server {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	s, err := Run(t.TempDir())
 	require.NoError(t, err)
-	require.NoError(t, free.Close())
-	s := &Server{Address: free.Addr().String(), Port: free.Addr().(*net.TCPAddr).Port, home: t.TempDir()}
+	t.Cleanup(s.Stop)
+	return s
+}
+
+// Run starts a server that keeps its key in home, and looks for no USB device, emulator or network service.
+// The caller stops it.
+func Run(home string) (*Server, error) {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{Address: free.Addr().String(), Port: free.Addr().(*net.TCPAddr).Port, home: home}
+	_ = free.Close()
 	server := s.command("nodaemon", "server")
-	require.NoError(t, server.Start(), "the tests need Debian's adb")
-	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
-	require.Eventually(t, func() bool {
+	if err := server.Start(); err != nil {
+		return nil, fmt.Errorf("the tests need Debian's adb: %w", err)
+	}
+	s.stops = append(s.stops, func() { _, _ = server.Process.Kill(), server.Wait() })
+	if !eventually(func() bool {
 		conn, err := net.Dial("tcp", s.Address)
 		return err == nil && conn.Close() == nil
-	}, time.Minute, 10*time.Millisecond)
-	return s
+	}) {
+		s.Stop()
+		return nil, errors.New("the adb server did not start")
+	}
+	return s, nil
+}
+
+// Stop ends the server and its phones.
+func (s *Server) Stop() {
+	for _, stop := range slices.Backward(s.stops) {
+		stop()
+	}
+	s.stops = nil
 }
 
 func (s *Server) command(args ...string) *exec.Cmd {
@@ -44,12 +71,21 @@ func (s *Server) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Attach makes a phone and connects it. One that is not trusting never accepts the server's key.
+// Attach is [Server.Connect] for a test.
 func (s *Server) Attach(t *testing.T, trusting bool) *Phone {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	p, err := s.Connect(trusting)
 	require.NoError(t, err)
+	return p
+}
+
+// Connect makes a phone and connects it. One that is not trusting never accepts the server's key.
+func (s *Server) Connect(trusting bool) (*Phone, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
 	p := &Phone{Serial: listener.Addr().String(), trusting: trusting, files: map[string]string{}}
-	t.Cleanup(func() {
+	s.stops = append(s.stops, func() {
 		_ = listener.Close()
 		p.Cut()
 	})
@@ -58,17 +94,20 @@ func (s *Server) Attach(t *testing.T, trusting bool) *Phone {
 			go p.serve(conn)
 		}
 	}()
-	s.Plug(t, p)
-	return p
+	return p, s.plug(p)
 }
 
 // Plug connects a phone, and waits until the server lists it.
-func (s *Server) Plug(t *testing.T, p *Phone) {
+func (s *Server) Plug(t *testing.T, p *Phone) { require.NoError(t, s.plug(p)) }
+
+func (s *Server) plug(p *Phone) error {
 	p.With(func() { p.cut = false })
 	connect := s.command("connect", p.Serial) // it does not return while a phone withholds its trust
-	require.NoError(t, connect.Start())
+	if err := connect.Start(); err != nil {
+		return err
+	}
 	defer func() { _, _ = connect.Process.Kill(), connect.Wait() }()
-	s.Await(t, p, map[bool]string{true: "device", false: "unauthorized"}[p.trusting])
+	return s.await(p, map[bool]string{true: "device", false: "unauthorized"}[p.trusting])
 }
 
 // Unplug makes the server forget a phone.
@@ -77,11 +116,25 @@ func (s *Server) Unplug(t *testing.T, p *Phone) {
 }
 
 // Await waits until the server lists a phone in a state.
-func (s *Server) Await(t *testing.T, p *Phone, state string) {
-	require.Eventually(t, func() bool {
+func (s *Server) Await(t *testing.T, p *Phone, state string) { require.NoError(t, s.await(p, state)) }
+
+func (s *Server) await(p *Phone, state string) error {
+	if !eventually(func() bool {
 		listed, _ := s.command("devices").Output()
 		return strings.Contains(string(listed), p.Serial+"\t"+state)
-	}, time.Minute, 10*time.Millisecond, state)
+	}) {
+		return fmt.Errorf("the adb server does not list the phone as %s", state)
+	}
+	return nil
+}
+
+func eventually(done func() bool) bool {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if done() {
+			return true
+		}
+	}
+	return false
 }
 
 // packet is a message between the server and a device, after adb's protocol.txt.

@@ -22,6 +22,7 @@ import (
 	"github.com/reins/reins/approval"
 	"github.com/reins/reins/browser"
 	"github.com/reins/reins/internal/dshtest"
+	"github.com/reins/reins/vision"
 )
 
 //go:embed doors.mjs
@@ -38,10 +39,11 @@ type house struct {
 	home string
 	apps []string
 	env  []string
+	eyes vision.Backend // named, so that a visionary-server on the PATH is sent no picture
 }
 
 func (h house) flags() []string {
-	flags := []string{"--cdp", h.endpoint, "--allow-site", "127.0.0.1", "--allow-path", filepath.Join(h.dir, "given")}
+	flags := []string{"--cdp", h.endpoint, "--allow-site", "127.0.0.1", "--allow-path", filepath.Join(h.dir, "given"), "--vision-backend", string(h.eyes)}
 	for _, app := range h.apps {
 		flags = append(flags, "--allow-app", app)
 	}
@@ -82,7 +84,7 @@ func (h house) inProcess() (_ caller, stop func(), _ error) {
 		_ = os.Setenv(name, value)
 	}
 	r := library.New(library.Options{
-		Home: h.home, Browser: browser.Options{Endpoint: h.endpoint},
+		Home: h.home, Browser: browser.Options{Endpoint: h.endpoint}, Eyes: vision.EyesOptions{Backend: h.eyes},
 		Approval: approval.Options{Sites: []string{"127.0.0.1"}, Paths: []string{filepath.Join(h.dir, "given")}, Apps: h.apps},
 	})
 	session, err := r.Session("bench")
@@ -105,7 +107,7 @@ func checked(text string, took time.Duration) (reply, error) {
 
 // inHarness hands calls to a tool that stays running in a conversation of the real Harness.
 func (h house) inHarness() (_ caller, stop func(), _ error) {
-	dir := filepath.Join(h.dir, "door")
+	dir := h.home + "-harness"
 	plugin := filepath.Join(dir, "doors.mjs")
 	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(plugin, doorPlugin, 0o600)); err != nil {
 		return nil, nil, err

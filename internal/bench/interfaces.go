@@ -17,6 +17,7 @@ import (
 	"github.com/reins/reins/internal/desktoptest"
 	"github.com/reins/reins/internal/mcptest"
 	"github.com/reins/reins/internal/modeltest"
+	"github.com/reins/reins/vision"
 )
 
 // An errand is one call, to be timed through each interface.
@@ -111,7 +112,7 @@ func (b *bench) interfaces(ctx context.Context) error {
 	defer desk.Stop()
 	model := modeltest.Start(answerByColour)
 	defer model.Close()
-	h := house{bench: b, home: filepath.Join(b.dir, "house"), apps: []string{"mousepad", "gtk3-demo"}}
+	h := house{bench: b, home: filepath.Join(b.dir, "house"), apps: []string{"mousepad", "gtk3-demo"}, eyes: vision.BackendEndpoint}
 	h.env = append(append(desk.Env(), model.Env(modelFamily)...), "REINS_REGISTRY_URL="+b.site.URL, "ANDROID_ADB_SERVER_PORT=0")
 	everything, err := mcptest.Script(mcptest.Everything)
 	given := filepath.Join(b.dir, "given")
@@ -121,7 +122,14 @@ func (b *bench) interfaces(ctx context.Context) error {
 		})); err != nil {
 		return err
 	}
+	if err := h.time(ctx, errands(b.site.URL, given), model); err != nil {
+		return err
+	}
+	return h.standIns(ctx, model)
+}
 
+// time adds a row for each errand, from a new session of each interface.
+func (h house) time(ctx context.Context, errands []errand, model *modeltest.Server) error {
 	callers, tabs := map[string]caller{}, map[string]*tab{}
 	for _, door := range doorNames {
 		ask, stop, err := h.open(ctx, door)
@@ -129,25 +137,26 @@ func (b *bench) interfaces(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", door, err)
 		}
 		defer stop()
-		url := b.site.urlOf("fields") + "?" + door
+		url := h.site.urlOf("fields") + "?" + filepath.Base(h.home) + door
 		if _, err = ask(ctx, call{"browser_tabs", object{"action": "open", "url": url}}); err == nil {
-			tabs[door], err = b.browser.tabAt(ctx, url)
+			tabs[door], err = h.browser.tabAt(ctx, url)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", door, err)
 		}
 		callers[door] = ask
 	}
-	for _, e := range errands(b.site.URL, given) {
-		row := b.doors.add(strings.TrimSpace(e.title), "ms", goal{})
+	for _, e := range errands {
+		row := h.doors.add(strings.TrimSpace(e.title), "ms", goal{})
 		for _, door := range doorNames {
-			if err = tabs[door].front(ctx); err == nil && e.page != "" {
-				err = tabs[door].load(ctx, b.site.URL+e.page)
+			err := tabs[door].front(ctx)
+			if err == nil && e.page != "" {
+				err = tabs[door].load(ctx, h.site.URL+e.page)
 			}
 			if err != nil {
 				return err
 			}
-			for n := range 1 + cmp.Or(b.samples, 5) {
+			for n := range 1 + cmp.Or(h.samples, 5) {
 				if r, err := e.run(ctx, callers[door], model); n > 0 || err != nil {
 					row.time(door)(r, err)
 				}

@@ -57,7 +57,7 @@ func sampleOf(hits []int, columns, count int, hidden bool) (indexes []int) {
 
 func (w *walk) fetch(e *Element, indexes []int) {
 	w.sampled = w.sampled || len(indexes) < e.count
-	for _, i := range indexes {
+	for _, i := range indexes[:w.afford(len(indexes))] {
 		w.call(e.ref, accessible, "GetChildAtIndex", func(r *reader) {
 			if child := readRef(r); child.valid() {
 				w.adopt(e, []ref{child})

@@ -27,7 +27,7 @@ func (w *walk) readSheet(e *Element, box image.Rectangle) {
 			first, last = &image.Point{}, &image.Point{X: 15, Y: 39}
 		}
 		cells := image.Rectangle{Min: *first, Max: last.Add(image.Pt(1, 1))}
-		found := make([]*Element, max(0, min(cells.Dx()*cells.Dy(), maxSheetCells)))
+		found := make([]*Element, w.afford(max(0, min(cells.Dx()*cells.Dy(), maxSheetCells))))
 		for i := range found {
 			at := cells.Min.Add(image.Pt(i%cells.Dx(), i/cells.Dx()))
 			w.call(e.ref, table, "GetAccessibleAt", func(r *reader) {

@@ -25,6 +25,7 @@ type walk struct {
 	cache   cache
 	opened  []ref
 	seen    map[ref]bool
+	claimed int // rows and cells that were asked for by their place
 
 	truncated bool
 	cold      bool // the cache lacked an object of the tree
@@ -176,6 +177,16 @@ func (w *walk) visit(e *Element) {
 			w.after(func() { w.enter(e) })
 		}
 	})
+}
+
+// afford returns how many of n rows or cells may be asked for. An app only claims to have them, so without
+// a bound on the whole walk, a few bytes from each of many lists would cost thousands of calls.
+func (w *walk) afford(n int) int {
+	if left := maxObjects - w.claimed; n > left {
+		n, w.truncated = left, true
+	}
+	w.claimed += n
+	return n
 }
 
 // wants decides by its state whether an object belongs in the tree.

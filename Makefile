@@ -93,7 +93,7 @@ test-tools:
 
 desktop-tools: test-tools
 	@$(NEED) openbox dbus at-spi2-core xdotool x11-xkb-utils x11-xserver-utils xterm mousepad featherpad ffmpeg adb adwaita-icon-theme \
-		python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-pyqt5 gtk-3-examples gtk-4-examples libreoffice-calc libreoffice-gtk3
+		python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-pyqt5 gtk-3-examples gtk-4-examples libreoffice-calc libreoffice-writer libreoffice-gtk3
 
 cua-server: $(CUA)/node_modules/.package-lock.json
 

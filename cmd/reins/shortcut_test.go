@@ -31,8 +31,7 @@ func (sh *shell) traced(input string, args ...string) (result outcome, short boo
 }
 
 func TestTheShortcutChangesNothingButTheTime(t *testing.T) {
-	// Where home is long, the shortcut cannot reach the socket.
-	home, err := os.MkdirTemp("", "")
+	home, err := os.MkdirTemp("", "") //nolint:usetesting // under a home as long as the test's, the shortcut cannot reach the socket
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 	site, sh := newSite(t), newShell(t, home)

@@ -9,7 +9,7 @@ import (
 	"github.com/reins/reins/internal/shortcut"
 )
 
-func init() {
+func init() { //nolint:gochecknoinits // running before the others is its purpose
 	if code, done := shortcut.Take(os.Args[1:]); done {
 		os.Exit(code)
 	}

@@ -190,14 +190,10 @@ func (r *run) check(ctx context.Context, step Step) error {
 	n.ref = state.Checkable
 	// A box that starts mixed may pass through the other state.
 	for tries := map[bool]int{true: 2, false: 1}[state.Checked == "mixed"]; tries > 0 && state.Checked != wanted; tries-- {
-		s, err := r.aimAt(ctx, n, "click")
-		if err == nil {
-			err = r.clickAt(ctx, s, Step{}, true)
-		}
-		if err != nil {
+		if err := r.clickAndSettle(ctx, n, true); err != nil {
 			return err
 		}
-		if err := cmp.Or(r.settle(ctx), n.call(ctx, "checkedNow", n.ref, &state.Checked)); err != nil {
+		if err := n.call(ctx, "checkedNow", n.ref, &state.Checked); err != nil {
 			return err
 		}
 	}
